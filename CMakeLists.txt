@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.29)
+project(opscope VERSION 0.1.0 LANGUAGES CXX)
+
+include(cmake/compiler.cmake)
+include(cmake/dependencies.cmake)
+
+add_subdirectory(core)
+add_subdirectory(ops)
+add_subdirectory(backends)
+add_subdirectory(app)

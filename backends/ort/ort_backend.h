@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/execution/backend.h"
+
+namespace opscope {
+
+/// ONNX Runtime on the processor, one node at a time. Unless it `rewrites`, every graph optimisation is off.
+BackendPtr makeOrtBackend(int threads, bool rewrites);
+
+} // namespace opscope

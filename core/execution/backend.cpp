@@ -1,0 +1,23 @@
+#include "core/execution/backend.h"
+
+namespace opscope {
+
+bool BackendCatalog::has(std::string_view name) const
+{
+    return std::ranges::contains(m_entries, name, &Entry::name);
+}
+
+BackendPtr BackendCatalog::get(const std::string& name) const
+{
+    const auto entry = std::ranges::find(m_entries, name, &Entry::name);
+    if (entry == m_entries.end())
+        throw Error("there is no backend '{}'; there are {}", name,
+                    joined(m_entries, ", ", [](const Entry& known) { return known.name; }));
+    const std::scoped_lock lock(m_mutex);
+    BackendPtr& backend = m_made[name];
+    if (!backend)
+        backend = entry->make();
+    return backend;
+}
+
+} // namespace opscope

@@ -1,0 +1,64 @@
+#include "core/graph/onnx/weight_files.h"
+
+#include "core/graph/onnx/protos.h"
+#include "core/system/error.h"
+#include "core/tensor/tensor_in_file.h"
+
+#include <charconv>
+
+namespace opscope {
+namespace {
+
+std::optional<std::string> externalEntry(const onnx::TensorProto& proto, std::string_view key)
+{
+    for (const auto& entry : proto.external_data()) {
+        if (entry.key() == key)
+            return entry.value();
+    }
+    return std::nullopt;
+}
+
+std::optional<int64_t> externalNumber(const onnx::TensorProto& proto, std::string_view key)
+{
+    const auto text = externalEntry(proto, key);
+    if (!text)
+        return std::nullopt;
+    int64_t number = -1;
+    std::from_chars(text->data(), text->data() + text->size(), number);
+    if (number < 0)
+        throw Error("its {} '{}' is not a byte count", key, *text);
+    return number;
+}
+
+} // namespace
+
+LazyTensor WeightFiles::locate(const onnx::TensorProto& proto)
+{
+    const DType dtype = dtypeFromOnnx(proto.data_type());
+    const Shape shape(proto.dims().begin(), proto.dims().end());
+    if (const auto range = skippedData(proto); range && m_modelFile)
+        return tensorInFile(m_modelFile, range->offset, range->length, dtype, shape);
+    if (proto.data_location() != onnx::TensorProto::EXTERNAL)
+        return LazyTensor(fromProto(proto));
+
+    const std::string location = externalEntry(proto, "location").value_or("");
+    return within(formatted("external data file '{}'", location), [&] {
+        return tensorInFile(openExternal(location), externalNumber(proto, "offset").value_or(0),
+                            externalNumber(proto, "length"), dtype, shape);
+    });
+}
+
+std::shared_ptr<const InputFile> WeightFiles::openExternal(const std::string& location)
+{
+    if (const auto open = m_externalFiles.find(location); open != m_externalFiles.end())
+        return open->second;
+    // Judged by its spelling, since download caches keep every file as a link to elsewhere.
+    const std::filesystem::path relative = std::filesystem::path(location).lexically_normal();
+    if (!m_modelFile || relative.empty() || relative.is_absolute() || *relative.begin() == "..")
+        throw Error("is outside the model's folder");
+    auto file = std::make_shared<const InputFile>(m_modelFile->path().parent_path() / relative);
+    m_externalFiles.emplace(location, file);
+    return file;
+}
+
+} // namespace opscope

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/dumps/dump.h"
+#include "core/job/request.h"
+
+namespace opscope {
+
+struct Inputs {
+    std::vector<Data> samples; ///< Each in the order of the model's inputs.
+    std::vector<std::string> notices;
+    /// If any are random: what to say should the model reject them.
+    std::string adviceOnFailure;
+};
+
+/// From the user's files; failing those from `dump`, which may be null; failing that at random.
+/// Throws if a file does not fit its input, or the dump was computed from other inputs.
+Inputs gatherInputs(const Model& model, const Request& request, const Dump* dump);
+
+} // namespace opscope

@@ -1,0 +1,102 @@
+#include "core/pairing/matcher.h"
+
+#include "core/tensor/convert.h"
+
+namespace opscope {
+namespace {
+
+std::vector<bool> unreserved(size_t entries, const Hints& hints)
+{
+    std::vector<bool> searchable(entries, true);
+    for (const auto& [value, hint] : hints) {
+        if (hint && hint->isTrusted)
+            searchable[hint->entry] = false;
+    }
+    return searchable;
+}
+
+} // namespace
+
+Matcher::Matcher(const Analysis& analysis, const DumpSample& entries, const Hints& hints, Conventions conventions, Workers workers)
+    : m_analysis(analysis), m_entries(entries), m_hints(hints), m_conventions(std::move(conventions)), m_workers(std::move(workers)),
+      m_index(entries, unreserved(entries.size(), hints), m_workers), m_uses(entries.size())
+{}
+
+const Hint* Matcher::hintFor(ValueId value) const
+{
+    const auto found = m_hints.find(value);
+    return found != m_hints.end() && found->second ? &*found->second : nullptr;
+}
+
+bool Matcher::mayPair(ValueId value) const
+{
+    return value != ValueId::None && (hintFor(value) || !m_hints.contains(value));
+}
+
+void Matcher::distrust(ValueId value)
+{
+    m_index.add(hintFor(value)->entry);
+    m_hints.erase(value);
+}
+
+Match Matcher::read(size_t entry, Layout layout, const Datum& ours) const
+{
+    Match match{entry, {.name = keyOf(m_entries[entry]), .how = PairedBy::Value, .layout = layout}};
+    match.value = readAs(m_entries[entry], match.pair, ours, m_workers);
+    const Metrics metrics = measure(ours, match.value, {}, m_workers).metrics;
+    match.distance = metrics.distance;
+    match.cosine = metrics.cosine;
+    if (match.value.isTensor() && ours.isTensor() && canConvert(match.value.dtype(), ours.dtype()))
+        match.value = convert(match.value.tensor(), ours.dtype());
+    return match;
+}
+
+std::vector<Match> Matcher::readings(size_t entry, ValueId value, const Datum& ours) const
+{
+    std::vector<Match> matches;
+    if (!ours.isTensor())
+        return matches;
+    const Hint* hint = hintFor(value);
+    const DumpEntry& stored = m_entries[entry];
+    for (const Layout layout : m_conventions.layoutsFor(stored, storedShapeOf(stored, ours), ours.tensor().shape(), m_analysis[value].format)) {
+        Match& match = matches.emplace_back(read(entry, layout, ours));
+        if (hint && hint->entry == entry)
+            match.pair.how = hint->how;
+    }
+    std::ranges::stable_sort(matches, {}, &Match::distance);
+    return matches;
+}
+
+Match Matcher::readHinted(const Hint& hint, ValueId value, const Datum& ours) const
+{
+    std::vector<Match> matches = hint.layout ? std::vector<Match>() : readings(hint.entry, value, ours);
+    const bool isChannelFirst = m_analysis[value].format.axes.starts_with("NC");
+    Match match = matches.empty() ? read(hint.entry, hint.layout.value_or(isChannelFirst ? m_conventions.habit().value_or(Layout::Plain) : Layout::Plain), ours)
+                                  : std::move(matches[0]);
+    match.pair.how = hint.how;
+    return match;
+}
+
+std::vector<Match> Matcher::search(ValueId value, const Datum& ours, double distance)
+{
+    std::vector<Match> matches;
+    if (!ours.isTensor())
+        return matches;
+    for (const size_t entry : m_index.near(ours.tensor(), distance)) {
+        if (m_uses[entry] == Use::Paired)
+            continue;
+        if (std::vector<Match> read = readings(entry, value, ours); !read.empty() && read[0].distance <= distance)
+            matches.push_back(std::move(read[0]));
+    }
+    std::ranges::stable_sort(matches, {}, &Match::distance);
+    return matches;
+}
+
+std::vector<size_t> Matcher::freeEntriesLike(const Datum& ours) const
+{
+    std::vector<size_t> entries = ours.isTensor() ? m_index.sizedLike(ours.tensor()) : std::vector<size_t>();
+    std::erase_if(entries, [&](size_t entry) { return m_uses[entry] != Use::Free; });
+    return entries;
+}
+
+} // namespace opscope

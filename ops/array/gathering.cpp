@@ -1,0 +1,90 @@
+#include "ops/families.h"
+#include "ops/primitives/elementwise.h"
+#include "ops/primitives/indexing.h"
+
+namespace opscope {
+namespace {
+
+Data gather(const OpCall& call)
+{
+    const Tensor& x = call.input(0);
+    const int64_t axis = call.axis(x.rank());
+    Shape shape = x.shape();
+    shape.insert_range(shape.erase(shape.begin() + axis), call.input(1).shape());
+    return {take(x, axis, toVector<int64_t>(call.input(1)), call.workers).reshaped(shape)};
+}
+
+Data gatherElements(const OpCall& call)
+{
+    const Tensor& x = call.input(0);
+    const auto offsets = elementOffsets(x.shape(), call.input(1), call.axis(x.rank()));
+    return {take(x.reshaped({x.count()}), 0, offsets, call.workers).reshaped(call.input(1).shape())};
+}
+
+Data gatherSlices(const OpCall& call)
+{
+    const Tensor& x = call.input(0);
+    const Tensor& indices = call.input(1);
+    const auto numbers = sliceNumbers(x.shape(), indices, call.integer("batch_dims"));
+    const int64_t indexed = call.integer("batch_dims") + indices.shape().back();
+    const AxisSplit split = splitAt(x.shape(), 0, indexed);
+    Shape shape(indices.shape().begin(), indices.shape().end() - 1);
+    shape.append_range(x.shape() | std::views::drop(indexed));
+    return {take(x.reshaped({split.size, split.inner}), 0, numbers, call.workers).reshaped(shape)};
+}
+
+Shape positionsOfTrue(const Tensor& flags)
+{
+    Shape positions;
+    const Tensor truths = convert(flags, DType::Bool);
+    for (const auto [position, truth] : truths.values<bool>() | std::views::enumerate) {
+        if (truth)
+            positions.push_back(position);
+    }
+    return positions;
+}
+
+Data compress(const OpCall& call)
+{
+    const Tensor x = call.node.sets("axis") ? call.input(0) : call.input(0).reshaped({call.input(0).count()});
+    return {take(x, call.axis(x.rank()), positionsOfTrue(call.input(1)), call.workers)};
+}
+
+Data nonZero(const OpCall& call)
+{
+    const Tensor& x = call.input(0);
+    const Shape positions = positionsOfTrue(x);
+    Shape coordinates;
+    for (const int64_t position : positions)
+        coordinates.append_range(coordinatesOf(position, x.shape()));
+    return {transpose(Tensor::of({std::ssize(positions), x.rank()}, coordinates), {1, 0})};
+}
+
+Data oneHot(const OpCall& call)
+{
+    const auto depth = toScalar<int64_t>(call.input(1));
+    const int64_t axis = call.axis(call.input(0).rank() + 1);
+    requireShape(call.input(2), "values", {2});
+    if (depth < 1 || depth > 1 << 28)
+        throw Error("depth cannot be {}", depth);
+    const Tensor indices = stack({convert(call.input(0), DType::Int64)}, axis);
+    const Tensor classes = Tensor::of(alongAxis(depth, axis, indices.rank()), allAxes(depth));
+    const Tensor hot = combine<int64_t>(indices, classes, call.workers,
+                                        [depth](int64_t index, int64_t position) { return index == position || index == position - depth; });
+    return {select(hot, sliceAlong(call.input(2), 0, 1, 2), sliceAlong(call.input(2), 0, 0, 1), call.workers)};
+}
+
+} // namespace
+
+void registerGathering(OpRegistry& registry)
+{
+    using enum Computes;
+    registry.add("Gather", AsGiven, gather);
+    registry.add("GatherElements", AsGiven, gatherElements);
+    registry.add("GatherND", AsGiven, gatherSlices);
+    registry.add("Compress", AsGiven, compress);
+    registry.add("NonZero", AsGiven, nonZero);
+    registry.add("OneHot", AsGiven, oneHot);
+}
+
+} // namespace opscope

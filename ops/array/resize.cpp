@@ -1,0 +1,191 @@
+// Every mode is separable, so the tensor is resized one axis at a time.
+
+#include "ops/families.h"
+#include "ops/primitives/elementwise.h"
+#include "ops/primitives/indexing.h"
+#include "ops/primitives/interpolation.h"
+
+namespace opscope {
+namespace {
+
+struct ResizedAxis {
+    int64_t axis;
+    int64_t input;
+    int64_t output;
+    double scale;
+    double roiBegin = 0;
+    double roiEnd = 1;
+};
+
+/// Where an output position falls in the input.
+double sourceOf(const std::string& mode, const ResizedAxis& a, double position)
+{
+    const double length = a.scale * a.input; // Before it was rounded down to `output`.
+    const double halfPixel = (position + 0.5) / a.scale - 0.5;
+    if (mode == "half_pixel")
+        return halfPixel;
+    if (mode == "half_pixel_symmetric")
+        return a.input / 2.0 * (1 - a.output / length) + halfPixel;
+    if (mode == "pytorch_half_pixel")
+        return a.output > 1 ? halfPixel : 0;
+    if (mode == "align_corners")
+        return a.output > 1 ? position * (a.input - 1) / (a.output - 1) : 0;
+    if (mode == "asymmetric")
+        return position / a.scale;
+    if (mode == "tf_half_pixel_for_nn")
+        return (position + 0.5) / a.scale;
+    if (mode != "tf_crop_and_resize")
+        throw Error("coordinate_transformation_mode cannot be '{}'", mode);
+    const double share = a.output > 1 ? position / (a.output - 1) : 0.5;
+    return (a.roiBegin + share * (a.roiEnd - a.roiBegin)) * (a.input - 1);
+}
+
+double nearestTo(const std::string& mode, double source)
+{
+    // Scales come as floats, so a position that was meant to be a whole or a half may be a little off.
+    if (const double half = std::round(2 * source) / 2; std::abs(source - half) < 1e-6 * std::max(1.0, std::abs(source)) / 4)
+        source = half;
+    if (mode == "floor")
+        return std::floor(source);
+    if (mode == "ceil")
+        return std::ceil(source);
+    if (mode == "round_prefer_ceil")
+        return std::floor(source + 0.5);
+    if (mode != "round_prefer_floor")
+        throw Error("nearest_mode cannot be '{}'", mode);
+    return std::ceil(source - 0.5);
+}
+
+struct Tap {
+    int64_t index;
+    double weight;
+};
+
+std::vector<Tap> tapsAt(const OpCall& call, const ResizedAxis& a, double source, bool cubic)
+{
+    const double stretch = call.flag("antialias") ? std::min(a.scale, 1.0) : 1;
+    const double reach = (cubic ? 2 : 1) / stretch;
+    const double coefficient = call.node.attributeOr("cubic_coeff_a", -0.75F);
+    const bool excludesOutside = call.flag("exclude_outside");
+    std::vector<Tap> taps;
+    double total = 0;
+    for (auto index = static_cast<int64_t>(std::ceil(source - reach)); index <= source + reach; ++index) {
+        const double distance = (index - source) * stretch;
+        const double weight = cubic ? cubicWeight(distance, coefficient) : linearWeight(distance);
+        if (weight != 0 && (!excludesOutside || (index >= 0 && index < a.input))) {
+            taps.push_back({std::clamp<int64_t>(index, 0, a.input - 1), weight});
+            total += weight;
+        }
+    }
+    for (Tap& tap : taps)
+        tap.weight /= total;
+    return taps;
+}
+
+Tensor blend(const Tensor& x, int64_t axis, const std::vector<std::vector<Tap>>& taps, const Workers& workers)
+{
+    const AxisSplit split = splitAt(x.shape(), axis);
+    const int64_t size = std::ssize(taps);
+    Shape shape = x.shape();
+    shape[axis] = size;
+    NewTensor y(x.dtype(), shape);
+    withFloatType(x.dtype(), [&]<class T>(T) {
+        workers.forRanges(split.outer, Workers::grainFor(2 * size * split.inner), [&](int64_t begin, int64_t end) {
+            T* out = y.data<T>() + begin * size * split.inner;
+            std::fill_n(out, (end - begin) * size * split.inner, 0);
+            for (int64_t outer = begin; outer < end; ++outer) {
+                const T* in = x.values<T>().data() + outer * split.size * split.inner;
+                for (const auto& position : taps) {
+                    for (const Tap& tap : position) {
+                        for (int64_t i = 0; i < split.inner; ++i)
+                            out[i] += static_cast<T>(tap.weight) * in[tap.index * split.inner + i];
+                    }
+                    out += split.inner;
+                }
+            }
+        });
+    });
+    return y;
+}
+
+Tensor resizeAxis(const OpCall& call, const Tensor& x, const ResizedAxis& a)
+{
+    const auto& mode = call.attribute<std::string>("mode");
+    const auto coordinates = call.node.attributeOr<std::string>("coordinate_transformation_mode", "asymmetric");
+    const auto rounding = call.node.attributeOr<std::string>("nearest_mode", a.scale < 1 ? "ceil" : "floor");
+    const bool crops = coordinates == "tf_crop_and_resize";
+    if (a.output == a.input && a.scale == 1 && !crops)
+        return x;
+    if (mode != "nearest" && mode != "linear" && mode != "bilinear" && mode != "cubic")
+        throw Error("mode cannot be '{}'", mode);
+
+    Shape nearest;
+    std::vector<std::vector<Tap>> taps;
+    std::vector<bool> inside;
+    for (int64_t position = 0; position < a.output; ++position) {
+        const double source = sourceOf(coordinates, a, static_cast<double>(position));
+        inside.push_back(!crops || (source >= 0 && source <= a.input - 1));
+        const double usable = inside.back() ? source : 0;
+        if (mode == "nearest")
+            nearest.push_back(std::clamp<int64_t>(static_cast<int64_t>(nearestTo(rounding, usable)), 0, a.input - 1));
+        else
+            taps.push_back(tapsAt(call, a, usable, mode == "cubic"));
+    }
+    const Tensor y = mode == "nearest" ? take(x, a.axis, nearest, call.workers) : blend(x, a.axis, taps, call.workers);
+    if (!crops)
+        return y;
+    return select(Tensor::of(alongAxis(a.output, a.axis, x.rank()), inside), y, filled(x.dtype(), {}, call.attribute<float>("extrapolation_value")));
+}
+
+std::vector<ResizedAxis> planAxes(const OpCall& call)
+{
+    const Tensor& x = call.input(0);
+    const bool isOld = call.node.opset < 11;
+    const auto numbers = [&](size_t slot) { return call.has(slot) ? toVector<double>(call.input(slot)) : std::vector<double>(); };
+    const Shape axes = normalizeAxes(call.node.attributeOr("axes", allAxes(x.rank())), x.rank());
+    const std::vector<double> roi = isOld ? std::vector<double>() : numbers(1);
+    const std::vector<double> sizes = numbers(3);
+    const std::vector<double> scales = call.node.sets("scales") ? toVector<double>(asTensor(*call.node.findAttribute("scales")).read()) : numbers(isOld ? 1 : 2);
+    if ((sizes.empty() ? scales : sizes).size() != axes.size())
+        throw Error("needs {} or as many sizes", counted(std::ssize(axes), "scale"));
+
+    std::vector<ResizedAxis> plan;
+    for (size_t i = 0; i < axes.size(); ++i) {
+        ResizedAxis& a = plan.emplace_back(axes[i], x.shape()[axes[i]]);
+        a.scale = sizes.empty() ? scales[i] : sizes[i] / a.input;
+        if (a.input == 0 && (sizes.empty() || sizes[i] == 0))
+            a.scale = 1;
+        if (!(a.scale > 0 && a.scale * a.input < 1e9))
+            throw Error("cannot resize an axis of {} by {}", a.input, a.scale);
+        a.output = static_cast<int64_t>(sizes.empty() ? static_cast<float>(a.scale * a.input) : sizes[i]);
+        if (roi.size() == 2 * axes.size())
+            std::tie(a.roiBegin, a.roiEnd) = std::pair(roi[i], roi[i + axes.size()]);
+    }
+    const auto policy = call.node.attributeOr<std::string>("keep_aspect_ratio_policy", "stretch");
+    if (policy != "stretch" && !sizes.empty()) {
+        const auto [least, most] = std::ranges::minmax(plan | std::views::transform(&ResizedAxis::scale));
+        for (ResizedAxis& a : plan) {
+            a.scale = policy == "not_larger" ? least : most;
+            a.output = std::llround(a.scale * a.input);
+        }
+    }
+    return plan;
+}
+
+Data resize(const OpCall& call)
+{
+    Tensor x = call.input(0);
+    for (const ResizedAxis& axis : planAxes(call) | std::views::reverse)
+        x = resizeAxis(call, x, axis);
+    return {x};
+}
+
+} // namespace
+
+void registerResize(OpRegistry& registry)
+{
+    registry.add("Resize", Computes::Floats, resize);
+    registry.add("Upsample", Computes::Floats, {{7, resize}});
+}
+
+} // namespace opscope

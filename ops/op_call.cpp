@@ -1,0 +1,79 @@
+#include "ops/op_call.h"
+
+#include <numeric>
+
+namespace opscope {
+
+const Tensor& OpCall::input(size_t slot) const
+{
+    if (!has(slot))
+        throw Error("input {} is missing", slot);
+    return inputs[slot].tensor();
+}
+
+Tensor OpCall::parameter(size_t slot, int64_t count) const
+{
+    if (input(slot).count() != count)
+        throw Error("input {} has shape {}; it needs {}", Schema::at(node.schema->inputs, slot)->name,
+                    toString(input(slot).shape()), counted(count, "element"));
+    return convert(input(slot), input(0).dtype());
+}
+
+std::vector<Tensor> OpCall::allInputs() const
+{
+    std::vector<Tensor> tensors{input(0)};
+    for (size_t slot = 1; slot < inputs.size(); ++slot)
+        tensors.push_back(input(slot));
+    return tensors;
+}
+
+std::optional<Shape> OpCall::integers(std::string_view attributeName, size_t slot) const
+{
+    if (node.findAttribute(attributeName))
+        return attribute<Shape>(attributeName);
+    return has(slot) ? std::optional(toVector<int64_t>(input(slot))) : std::nullopt;
+}
+
+double OpCall::number(std::string_view attributeName, size_t slot, double otherwise) const
+{
+    if (node.findAttribute(attributeName))
+        return attribute<float>(attributeName);
+    return has(slot) ? toScalar<double>(input(slot)) : otherwise;
+}
+
+Shape normalizeAxes(Shape axes, int64_t rank)
+{
+    for (auto axis = axes.begin(); axis != axes.end(); ++axis) {
+        *axis = normalizeAxis(*axis, rank);
+        if (std::find(axes.begin(), axis, *axis) != axis)
+            throw Error("axis {} is listed twice", *axis);
+    }
+    return axes;
+}
+
+Shape allAxes(int64_t rank)
+{
+    Shape axes(rank);
+    std::ranges::iota(axes, 0);
+    return axes;
+}
+
+void requireRank(const Tensor& tensor, std::string_view name, int64_t least, int64_t most)
+{
+    if (tensor.rank() < least || tensor.rank() > most)
+        throw Error("{} has shape {}; it needs {}{} axes", name, toString(tensor.shape()),
+                    least == most ? "" : tensor.rank() < least ? "at least " : "at most ", tensor.rank() < least ? least : most);
+}
+
+void requireShape(const Tensor& tensor, std::string_view name, const Shape& shape)
+{
+    if (tensor.shape() != shape)
+        throw Error("{} has shape {}; it needs {}", name, toString(tensor.shape()), toString(shape));
+}
+
+Tensor filled(DType dtype, const Shape& shape, double value)
+{
+    return broadcastTo(convert(Tensor::scalar(value), dtype), shape);
+}
+
+} // namespace opscope

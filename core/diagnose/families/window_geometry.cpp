@@ -136,7 +136,9 @@ private:
             m_suspect.propose({"window", "it pads its input by itself", formatted("a Pad in mode {} before it", mode)}, [&] {
                 Edit edit = m_suspect.edit().set("pads", Shape(2 * m_now.size()));
                 std::erase_if(edit.core().node.attributes, [](const Attribute& attribute) { return attribute.name == "auto_pad"; });
-                return m_suspect.node().opset < 11 ? edit.before(0, "Pad", {}, {{"mode", mode}, {"pads", pads}}) : edit.before(0, "Pad", {integersOf(pads)}, {{"mode", mode}});
+                if (m_suspect.node().opset < 11)
+                    return edit.before(0, "Pad", {}, {{"mode", mode}, {"pads", pads}});
+                return edit.before(0, "Pad", {integersOf(pads)}, {{"mode", mode}});
             });
         }
     }

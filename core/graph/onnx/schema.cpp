@@ -2,6 +2,7 @@
 
 #include "core/graph/onnx/protos.h"
 
+#include <absl/strings/ascii.h>
 #include <onnx/defs/schema.h>
 
 #include <mutex>
@@ -14,8 +15,11 @@ std::vector<Schema::Parameter> readParameters(const std::vector<onnx::OpSchema::
     std::vector<Schema::Parameter> parameters;
     for (const auto& formal : formals) {
         Schema::Parameter& parameter = parameters.emplace_back(formal.GetName(), formal.GetDescription(), formal.GetTypeStr());
-        for (const onnx::DataType type : formal.GetTypes())
-            parameter.dtypes.set(onnx::Utils::DataTypeUtils::ToTypeProto(type).tensor_type().elem_type());
+        for (const onnx::DataType type : formal.GetTypes()) { // Such as "tensor(float)".
+            onnx::TensorProto::DataType dtype{};
+            if (type->starts_with("tensor(") && onnx::TensorProto::DataType_Parse(absl::AsciiStrToUpper(type->substr(7, type->size() - 8)), &dtype))
+                parameter.dtypes.set(dtype);
+        }
         parameter.optional = formal.GetOption() == onnx::OpSchema::Optional;
         parameter.variadic = formal.GetOption() == onnx::OpSchema::Variadic;
         parameter.homogeneous = formal.GetIsHomogeneous();

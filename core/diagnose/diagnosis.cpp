@@ -12,6 +12,7 @@ constexpr size_t longestGap = 600;
 const std::vector<std::vector<Family>> tiers{
     {otherChoices, swappedOperands},
     {solvedAttributes, otherWindows, otherBroadcasts, otherOpsetsMeaning},
+    {reshapesAndTransposes},
     {solvedConstants, nearbyIntegers},
     {lookAlikes, addedSteps},
     {usualLayouts},

@@ -195,6 +195,16 @@ std::vector<Rearrangement> otherRearrangements(const Shape& shape, bool isWeight
     return catalogue.take();
 }
 
+std::vector<Rearrangement> transpositions(const Shape& shape)
+{
+    Catalogue catalogue(shape, false);
+    for (const Shape& order : otherOrders(std::ssize(shape)))
+        catalogue.addOrder(order);
+    std::vector<Rearrangement> ways = catalogue.take();
+    std::erase_if(ways, [](const Rearrangement& way) { return way.operations.size() > 1; });
+    return ways;
+}
+
 Operation gathering(int64_t axis, const Shape& indices)
 {
     return {"Gather", {integersOf(indices)}, {{"axis", axis}}};

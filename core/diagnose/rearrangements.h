@@ -17,6 +17,9 @@ std::vector<Rearrangement> usualRearrangements(const Shape& shape, bool isWeight
 /// All the rest: any order of axes, any flip, blocks in another order, shuffles, rolls and blocked layouts.
 std::vector<Rearrangement> otherRearrangements(const Shape& shape, bool isWeight);
 
+/// Every Transpose that moves an element.
+std::vector<Rearrangement> transpositions(const Shape& shape);
+
 /// Takes the slices at `indices` along an axis.
 Operation gathering(int64_t axis, const Shape& indices);
 /// The indices that put `order.size()` equal blocks of an axis in this order.

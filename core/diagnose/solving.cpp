@@ -133,7 +133,7 @@ std::optional<Numbers> solve(const Suspect& suspect, const std::vector<Numbers>&
         const double fitted = number;
         const auto doesAsWell = [&](double candidate) {
             number = candidate;
-            return Residuals::sizeOf(residuals.at(numbers)) <= 1.5 * best;
+            return Residuals::sizeOf(residuals.at(numbers)) <= 3 * best;
         };
         if (std::ranges::none_of(plainCandidates(fitted), doesAsWell))
             number = fitted;

@@ -2,13 +2,27 @@
 
 #include "core/system/cancellation.h"
 #include "core/tensor/convert.h"
+#include "core/tensor/size_limit.h"
 
 namespace opscope {
 
 Inquiry::Inquiry(const Origin& origin, Edits adopted, std::chrono::steady_clock::time_point deadline, std::stop_token stop)
     : m_origin(origin), m_adopted(std::move(adopted)), m_deadline(deadline), m_stop(std::move(stop)),
       m_values(origin.gap.runAll(m_adopted)), m_distance(distanceOf(m_values.back().empty() ? Datum() : m_values.back()[gap().slot()]))
-{}
+{
+    int64_t largest = sizeInMemory(expected().value);
+    for (size_t step = 0; step < gap().size(); ++step) {
+        for (const Datum& output : m_values[step])
+            largest = std::max(largest, sizeInMemory(output));
+        for (const Derivation::Source& source : gap()[step].sources) {
+            const auto& weight = source.weight == ValueId::None ? std::nullopt : (*gap().program().model)[source.weight].weight;
+            if (weight) // Held, so that no replay reads it from disk again.
+                m_weights.push_back(weight->read(gap().program().workers));
+            largest = std::max(largest, sizeInMemory(weight ? m_weights.back() : source.given));
+        }
+    }
+    m_sizeLimit = 16 * largest + (1 << 20);
+}
 
 Datum Inquiry::replay(const Edits& edits) const
 {
@@ -16,6 +30,7 @@ Datum Inquiry::replay(const Edits& edits) const
     if (std::chrono::steady_clock::now() > m_deadline)
         throw OutOfTime();
     try {
+        const SizeLimit limit(m_sizeLimit);
         Edits all = edits;
         all.insert_range(m_adopted);
         return gap().replay(all, m_values);

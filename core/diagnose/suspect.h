@@ -51,6 +51,8 @@ private:
     std::stop_token m_stop;
     Gap::Values m_values;
     double m_distance;
+    std::vector<Tensor> m_weights;
+    int64_t m_sizeLimit = 0;
     std::vector<Hypothesis> m_confirmed;
     std::optional<Hypothesis> m_nearest;
 };

@@ -9,6 +9,7 @@
 
 #include "core/pairing/value_pairing.h"
 
+#include "core/graph/scopes.h"
 #include "core/pairing/matcher.h"
 #include "core/system/cancellation.h"
 
@@ -19,7 +20,7 @@
 namespace opscope {
 namespace {
 
-constexpr int64_t patience = 96;          // Steps without a pair before the walk suspects a fault.
+constexpr int64_t patience = 64;          // Substantial steps without a pair before the walk suspects a fault.
 constexpr size_t entriesTried = 4;        // For each open tensor, of a dump in execution order.
 constexpr size_t mostTrials = 64;         // For each recovery.
 constexpr int64_t openBytes = 1L << 30;   // Beyond this, further open tensors are not kept for recovery.
@@ -32,6 +33,12 @@ Data evaluateOrAbsent(const Execution& execution, const Data& inputs)
     } catch (const Error&) {
         return Data(execution.node().outputs.size()); // The diff will say why. Here, a later entry may bridge it.
     }
+}
+
+/// Exporters fill graphs with arithmetic on shapes, which takes no time and says nothing of how far a walk has come.
+bool isSubstantial(const Data& outputs)
+{
+    return !outputs.empty() && outputs[0].isTensor() && outputs[0].dtype() != DType::Int64 && outputs[0].dtype() != DType::Bool;
 }
 
 /// A tensor of one value would pair with anything like it, and so proves nothing.
@@ -56,7 +63,7 @@ public:
         do {
             while (!m_execution.finished()) {
                 step();
-                if (m_position - m_lastPairPosition >= m_patience && !recover(allOpen()))
+                if (m_stepsWithoutPair >= m_patience && !recover(allOpen()))
                     m_patience *= 2;
             }
         } while (recover(allOpen()) || pairOutput());
@@ -111,6 +118,7 @@ private:
         Execution before;
         Data outputs;
         std::vector<ValueId> sources;
+        int64_t bytes = 0;
     };
 
     /// What the nodes after an open tensor say of a value for it.
@@ -133,6 +141,7 @@ private:
         }
         m_execution.commit(outputs);
         ++m_position;
+        m_stepsWithoutPair += isSubstantial(outputs) && m_dependsOnInput[node.id] ? 1 : 0;
     }
 
     /// Pairs one output or leaves it open. Returns false if the walk has gone back instead.
@@ -145,7 +154,7 @@ private:
             return true;
         }
         const Hint* hint = m_matcher.hintFor(value);
-        const bool isTrusted = hint && hint->isTrusted;
+        const bool isTrusted = hint && (hint->isTrusted || endsModuleOf(node, hint->entry));
         std::vector<Match> matches = isTrusted ? std::vector{m_matcher.readHinted(*hint, value, outputs[slot])} : m_matcher.search(value, outputs[slot], m_near);
         if (!matches.empty() && matches[0].distance <= m_equal) {
             m_nearInARow = 0;
@@ -164,20 +173,21 @@ private:
             outputs[slot] = claim(open, matches);
             return true;
         }
-        if (isTrusted)
+        if (hint && hint->isTrusted)
             m_matcher.distrust(value);
-        if (m_openBytes > openBytes || m_matcher.freeEntriesLike(outputs[slot]).empty())
-            open.outputs.clear(); // It still links its sources to its readers.
-        m_openBytes += open.outputs.empty() ? 0 : open.before.liveBytes() + sizeInMemory(outputs[slot]);
-        keepOpen(std::move(open));
+        m_sources[value] = node.inputs;
+        if (m_openBytes < openBytes && !m_matcher.freeEntriesLike(outputs[slot]).empty()) {
+            m_openBytes += open.bytes = open.before.liveBytes() + sizeInMemory(outputs[slot]);
+            m_open.insert_or_assign(value, std::move(open));
+        }
         return true;
     }
 
-    void keepOpen(Open open)
+    /// A module's last node may change nothing, as a scale of ones does. Then its input has taken the module's entry.
+    bool endsModuleOf(const Node& node, size_t entry) const
     {
-        m_sources[open.value] = open.sources;
-        if (!open.outputs.empty())
-            m_open.emplace(open.value, std::move(open));
+        return !m_claims.empty() && m_claims.back().entry == entry && std::ranges::contains(node.inputs, m_claims.back().value) &&
+               scopeOf(m_model[m_model[m_claims.back().value].producer]) == scopeOf(node);
     }
 
     /// Leaves the equal ones, with the best named first.
@@ -187,6 +197,8 @@ private:
         std::erase_if(matches, [&](const Match& match) { return match.distance > limit; });
         const Hint* hint = m_matcher.hintFor(value);
         std::ranges::stable_sort(matches, {}, [&](const Match& match) { return std::pair(!hint || hint->entry != match.entry, match.entry); });
+        // The same values in another layout are a Transpose's to take.
+        std::erase_if(matches, [layout = matches[0].pair.layout](const Match& match) { return match.pair.layout != layout; });
     }
 
     /// A device that is a little off everywhere, as TF32 is, has that as its rounding.
@@ -210,8 +222,8 @@ private:
                 m_open.erase(ancestor);
                 m_sources.erase(ancestor);
             }
-            m_lastPairPosition = open.position;
-            m_openBytes = 0;
+            m_stepsWithoutPair = 0;
+            m_openBytes = std::ranges::fold_left(m_open | std::views::values | std::views::transform(&Open::bytes), int64_t{0}, std::plus());
         }
         return match.value;
     }
@@ -251,7 +263,7 @@ private:
         execution.commit(outputs);
         std::unordered_map<ValueId, bool> dependents{{open.value, false}}; // To whether other values have gone in.
         Evidence evidence;
-        for (NodeId lastReader = m_model[open.value].lastReader; steps-- > 0 && !execution.finished() && execution.node().id <= lastReader;) {
+        for (NodeId lastReader = m_model[open.value].lastReader; steps > 0 && !execution.finished() && execution.node().id <= lastReader;) {
             throwIfStopped(m_stop);
             const Node& node = execution.node();
             const Data inputs = execution.inputs();
@@ -281,6 +293,7 @@ private:
                 }
             }
             execution.commit(outputs);
+            steps -= isMixed ? 1 : 0;
         }
         return evidence;
     }
@@ -346,6 +359,7 @@ private:
             for (const size_t entry : entries) {
                 std::vector<Match> readings = m_matcher.readings(entry, open->value, open->outputs[open->slot]);
                 for (Match& match : readings) {
+                    match.value = {}; // There may be thousands of guesses, and few will be read again.
                     if (!m_tried.contains({open->value, entry, match.pair.layout}))
                         guesses.push_back({open, std::move(match), order});
                 }
@@ -375,9 +389,10 @@ private:
     /// Tries to prove a pair for one of the open tensors, and goes back to it if it can.
     bool recover(const std::vector<const Open*>& opens)
     {
-        const std::vector<Guess> guesses = guessesFor(opens);
+        std::vector<Guess> guesses = guessesFor(opens);
         const Guess* weaklyProven = nullptr;
-        for (const Guess& guess : guesses) {
+        for (Guess& guess : guesses) {
+            guess.match.value = m_matcher.readHinted({.entry = guess.match.entry, .layout = guess.match.pair.layout}, guess.open->value, guess.open->outputs[guess.open->slot]).value;
             m_tried.insert({guess.open->value, guess.match.entry, guess.match.pair.layout});
             const Evidence evidence = lookAhead(*guess.open, guess.match.value, guess.match, 2 * patience);
             if (evidence.isStrong)
@@ -414,7 +429,8 @@ private:
     {
         match.pair.how = how;
         m_execution = open.before;
-        m_position = m_lastPairPosition = open.position;
+        m_position = open.position;
+        m_stepsWithoutPair = 0;
         m_patience = patience;
         for (; !m_claims.empty() && m_claims.back().position >= m_position; m_claims.pop_back()) {
             m_matcher.setUse(m_claims.back().entry, Matcher::Use::Free);
@@ -438,13 +454,14 @@ private:
     const Model& m_model;
     const Analysis& m_analysis;
     Matcher m_matcher;
+    IdVector<NodeId, bool> m_dependsOnInput = downstreamOf(m_model, m_model.main().inputs);
     bool m_isOrdered;
     std::stop_token m_stop;
     double m_equal;
     double m_near;
 
     int64_t m_position = 0;
-    int64_t m_lastPairPosition = 0;
+    int64_t m_stepsWithoutPair = 0;
     int64_t m_patience = patience;
     int64_t m_openBytes = 0;
     int m_nearInARow = 0;

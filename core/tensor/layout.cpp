@@ -106,7 +106,7 @@ std::optional<int64_t> fittingBlock(const Shape& stored, const Shape& logical, L
 {
     for (const int64_t block : {stored.size() > 1 ? std::max<int64_t>(stored.back(), 1) : 16, 8L, 32L, 4L}) {
         const auto shape = storedShape(logical, layout, block);
-        if (shape && (stored.size() == 1 ? elementCount(*shape) == stored[0] : withoutOnes(*shape) == withoutOnes(stored)))
+        if (shape && (stored.size() == 1 ? elementCount(*shape) == stored[0] : layout >= Layout::NC1HWC0 ? *shape == stored : withoutOnes(*shape) == withoutOnes(stored)))
             return block;
         if (stored.size() != 1 || layout < Layout::NC1HWC0)
             break;

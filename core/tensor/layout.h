@@ -23,7 +23,8 @@ std::optional<Layout> layoutNamed(std::string_view name);
 
 /// Nothing if the layout has no meaning at this rank. `block` is C0, which only blocked layouts use.
 std::optional<Shape> storedShape(const Shape& logical, Layout layout, int64_t block = 16);
-/// The block size at which `stored` is the logical shape in this layout, axes of size 1 aside.
+/// The block size at which `stored` is the logical shape in this layout. Unless that is blocked, axes of
+/// size 1 do not count.
 /// A stored shape of one axis is a bare buffer, and only its length must fit.
 std::optional<int64_t> fittingBlock(const Shape& stored, const Shape& logical, Layout layout);
 

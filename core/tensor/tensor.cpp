@@ -1,8 +1,7 @@
 #include "core/tensor/tensor.h"
 
 #include "core/system/error.h"
-
-#include <unistd.h>
+#include "core/tensor/size_limit.h"
 
 #include <cstring>
 
@@ -38,12 +37,11 @@ private:
 
 std::shared_ptr<const Storage> allocate(DType dtype, const Shape& shape)
 {
-    static const int64_t memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
     if (dtype == DType::Undefined)
         throw Error("a tensor has no element type");
     const int64_t count = elementCount(shape);
     const int64_t bytes = count * elementSize(dtype);
-    if (bytes > memory)
+    if (bytes > SizeLimit::current())
         throw Error("a {} tensor of shape {} needs {}, more than this machine's memory", nameOf(dtype), toString(shape),
                     withMagnitude(bytes, "B"));
     if (dtype == DType::String)

@@ -45,7 +45,7 @@ Choices choicesFor(const Suspect& suspect, const Schema::AttributeSpec& spec)
     const AttributeValue* current = suspect.node().findAttribute(spec.name);
     const int64_t rank = suspect.input(0) ? suspect.input(0)->rank() : 0;
     Choices choices;
-    if (spec.typeIndex == AttributeValue(std::string()).index() && spec.name != "equation") {
+    if (spec.typeIndex == AttributeValue(std::string()).index() && spec.name != "equation" && spec.name != "auto_pad") {
         choices = wordsIn(spec.doc);
     } else if (spec.typeIndex == AttributeValue(int64_t{}).index() && spec.name != "to" && !spec.name.ends_with("type")) {
         const int64_t now = current ? std::get<int64_t>(*current) : 0;
@@ -80,8 +80,6 @@ std::string statement(const Node& node, const std::string& name)
 
 Edit choosing(const Suspect& suspect, Edit edit, const std::string& name, const AttributeValue& choice)
 {
-    if (name == "auto_pad")
-        std::erase_if(edit.core().node.attributes, [](const Attribute& attribute) { return attribute.name == "pads"; });
     if (name == "training_mode") { // The running statistics are outputs only in training.
         const auto isUnread = [&](ValueId output) { return output == ValueId::None || (suspect.model()[output].readers.empty() && !suspect.model()[output].isGraphOutput); };
         if (choice != AttributeValue(int64_t{0}) || !std::ranges::all_of(suspect.node().outputs | std::views::drop(1), isUnread))
@@ -126,7 +124,7 @@ void pairsOfChoices(const Suspect& suspect)
         for (const auto& second : std::span(first + 1, specs.end())) {
             const Choices ofFirst = choicesFor(suspect, *first);
             const Choices ofSecond = choicesFor(suspect, second);
-            if (ofFirst.size() * ofSecond.size() > mostPairs || first->name == "auto_pad")
+            if (ofFirst.size() * ofSecond.size() > mostPairs)
                 continue;
             for (const auto& [a, b] : std::views::cartesian_product(ofFirst, ofSecond)) {
                 suspect.propose({"attribute", statement(node, first->name) + " and " + statement(node, second.name),

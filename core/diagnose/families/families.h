@@ -24,6 +24,7 @@ void otherBroadcasts(const Suspect& suspect);
 void lookAlikes(const Suspect& suspect);
 void lostActivations(const Suspect& suspect);
 // layouts.cpp
+void reshapesAndTransposes(const Suspect& suspect);
 void usualLayouts(const Suspect& suspect);
 void anyLayouts(const Suspect& suspect);
 void permutedChannels(const Suspect& suspect);

@@ -25,23 +25,6 @@ bool holdsSameValues(const Tensor& a, const Tensor& b)
     return a.count() == b.count() && std::abs(x.rms - y.rms) + std::abs(x.meanAbs - y.meanAbs) + std::abs(x.mean - y.mean) <= 0.01 * y.rms;
 }
 
-void rearrangeInput(const Suspect& suspect, size_t slot, const Rearrangement& way)
-{
-    const Node& node = suspect.node();
-    const bool transposes = way.operations.size() == 1 && way.operations[0].opType == "Transpose";
-    if (onlyReshapes(node) && transposes && suspect.output() && way.shape == suspect.output()->shape()) {
-        suspect.propose({"layout", "it reshapes where a Transpose was meant", "its input " + way.description + " instead",
-                         "Reshape keeps the elements in their order; only Transpose moves axes."},
-                        [&] { return suspect.edit().become("Transpose", {suspect.edit().core().operands[0]}, way.operations[0].attributes); });
-    } else if (onlyReshapes(node) && transposes) {
-        suspect.propose({"layout", "it flattens the axes in the wrong order", "its input " + way.description + " first", trapOf("Flatten", "axis")},
-                        [&] { return suspect.withInput(suspect.edit(), slot, way.operations); });
-    } else {
-        suspect.propose({"layout", formatted("{} has its elements in the wrong order", suspect.inputName(slot)), "it " + way.description, way.hint},
-                        [&] { return suspect.withInput(suspect.edit(), slot, way.operations); });
-    }
-}
-
 void rearrange(const Suspect& suspect, Rearrangements rearrangements)
 {
     const auto isSettled = [&] { return !suspect.inquiry().confirmed().empty(); };
@@ -59,7 +42,8 @@ void rearrange(const Suspect& suspect, Rearrangements rearrangements)
                 continue;
             for (const Rearrangement& way : rearrangements(x->shape(), ofWeights)) {
                 if (!isSettled())
-                    rearrangeInput(suspect, slot, way);
+                    suspect.propose({"layout", formatted("{} has its elements in the wrong order", suspect.inputName(slot)), "it " + way.description, way.hint},
+                        [&] { return suspect.withInput(suspect.edit(), slot, way.operations); });
             }
         }
     }
@@ -112,15 +96,31 @@ std::vector<std::pair<double, int64_t>> sortedSignatures(const Tensor& tensor, i
 
 } // namespace
 
+void reshapesAndTransposes(const Suspect& suspect)
+{
+    const Tensor* x = suspect.input(0);
+    const Tensor* y = suspect.wanted() ? suspect.wanted() : suspect.output();
+    if (!x || !y)
+        return;
+    const Edit::Operand source = suspect.edit().core().operands[0];
+    if (suspect.node().is("Transpose"))
+        suspect.propose({"layout", "it transposes where a Reshape was meant", "a Reshape in its place"}, [&] { return suspect.edit().become("Reshape", {source, integersOf(y->shape())}); });
+    if (!onlyReshapes(suspect.node()) || x->rank() > 6 || (suspect.wanted() && !holdsSameValues(*x, *y)))
+        return;
+    for (const Rearrangement& way : transpositions(x->shape())) {
+        if (way.shape == y->shape())
+            suspect.propose({"layout", "it reshapes where a Transpose was meant", "its input " + way.description + " instead", "Reshape keeps the elements in their order; only Transpose moves axes."},
+                            [&] { return suspect.edit().become("Transpose", {source}, way.operations[0].attributes); });
+        else if (x->rank() <= 4 || suspect.wanted())
+            suspect.propose({"layout", "it merges the axes in the wrong order", "its input " + way.description + " first", trapOf("Flatten", "axis")},
+                            [&] { return suspect.withInput(suspect.edit(), 0, way.operations); });
+    }
+}
+
 void usualLayouts(const Suspect& suspect)
 {
-    const Node& node = suspect.node();
-    if (node.is("LSTM") || node.is("GRU"))
+    if (suspect.node().is("LSTM") || suspect.node().is("GRU"))
         reorderGates(suspect);
-    if (node.is("Transpose") && suspect.output()) {
-        suspect.propose({"layout", "it transposes where a Reshape was meant", "a Reshape in its place"},
-                        [&] { return suspect.edit().become("Reshape", {suspect.edit().core().operands[0], integersOf((suspect.wanted() ? suspect.wanted() : suspect.output())->shape())}); });
-    }
     rearrange(suspect, usualRearrangements);
 }
 

@@ -1,5 +1,6 @@
 #include "app/request_options.h"
 
+#include "app/terminal.h"
 #include "backends/standard_backends.h"
 
 #include <CLI/CLI.hpp>
@@ -59,6 +60,13 @@ void addComparisonOptions(CLI::App& command, Request& request)
     command.add_option_function<std::string>("--map", [&](const std::string& path) { request.pairs = readPairMap(path); }, "Your own pairs of tensors, as JSON")->type_name("FILE");
     command.add_option("--atol", request.tolerance.absolute, "With --rtol, a fixed rule: |ours - theirs| <= atol + rtol * |theirs|")->check(CLI::NonNegativeNumber.description(""));
     command.add_option("--rtol", request.tolerance.relative)->check(CLI::NonNegativeNumber.description(""));
+}
+
+Verdict reportFailure(const std::exception& failure)
+{
+    std::fflush(stdout);
+    print(formatted("opscope: {}\n", failure.what()), stderr);
+    return CouldNotDoIt;
 }
 
 Environment startEnvironment()

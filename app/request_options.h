@@ -18,4 +18,7 @@ Environment startEnvironment();
 /// Exit statuses.
 enum Verdict : uint8_t { NoFinding, Findings, CouldNotDoIt };
 
+/// Prints it, and gives the exit status.
+Verdict reportFailure(const std::exception& failure);
+
 } // namespace opscope

@@ -1,6 +1,6 @@
 #include "app/cli/commands.h"
 
-#include "app/cli/terminal.h"
+#include "app/terminal.h"
 #include "core/diagnose/static_warnings.h"
 #include "core/dumps/npz.h"
 #include "core/graph/model_file.h"

@@ -1,5 +1,4 @@
 #include "app/cli/commands.h"
-#include "app/cli/terminal.h"
 
 #include <CLI/CLI.hpp>
 #include <unistd.h>
@@ -90,8 +89,6 @@ int main(int count, char** arguments)
     try {
         return run(count, arguments);
     } catch (const std::exception& failure) {
-        std::fflush(stdout);
-        print(std::string("opscope: ") + failure.what() + "\n", stderr);
-        return CouldNotDoIt;
+        return reportFailure(failure);
     }
 }

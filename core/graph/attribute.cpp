@@ -3,6 +3,9 @@
 #include "core/system/error.h"
 #include "core/tensor/convert.h"
 
+#include <absl/strings/str_split.h>
+
+#include <charconv>
 #include <ranges>
 
 namespace opscope {
@@ -54,6 +57,30 @@ LazyTensor asTensor(const AttributeValue& value)
                 throw Error("a constant must be a tensor, a number, a string or a list");
         },
         value);
+}
+
+AttributeValue parseAttribute(std::string_view text, size_t typeIndex)
+{
+    const std::vector<std::string> words = absl::StrSplit(text, absl::ByAnyChar("[], "), absl::SkipEmpty());
+    const auto numbers = [&]<class T>(T) {
+        std::vector<T> values;
+        for (const std::string& word : words) {
+            if (std::from_chars(word.data(), word.data() + word.size(), values.emplace_back()) != std::from_chars_result{word.data() + word.size(), {}})
+                throw Error("'{}' is not {}", word, std::is_integral_v<T> ? "a whole number" : "a number");
+        }
+        return values;
+    };
+    if (typeIndex < 2 && words.size() != 1)
+        throw Error("it takes one number");
+    switch (typeIndex) {
+    case 0: return numbers(int64_t{})[0];
+    case 1: return numbers(float{})[0];
+    case 2: return std::string(text);
+    case 3: return numbers(int64_t{});
+    case 4: return numbers(float{});
+    case 5: return words;
+    default: throw Error("a tensor or a graph cannot be typed in");
+    }
 }
 
 std::string toString(const AttributeValue& value)

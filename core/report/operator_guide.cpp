@@ -50,26 +50,31 @@ std::vector<OperatorGuide> findOperators(std::string_view query, const BackendCa
     return guides;
 }
 
+std::vector<std::pair<std::string, std::string>> factsOf(const OperatorGuide& guide)
+{
+    std::vector<std::pair<std::string, std::string>> facts{{"Class", guide.category + (guide.isComposed ? ", composed of other operators" : ", primitive")}, {"Backends", joined(guide.backends)}};
+    const Mapping mapping = guide.mapping ? *guide.mapping : Mapping();
+    for (const auto& [framework, names] : {std::pair{"PyTorch", mapping.pytorch}, {"TensorFlow", mapping.tensorflow}, {"MindSpore", mapping.mindspore}}) {
+        if (!names.empty())
+            facts.emplace_back(framework, names);
+    }
+    for (const Trap& trap : guide.traps)
+        facts.emplace_back("Trap", formatted("{}: {}", trap.subject, trap.text));
+    return facts;
+}
+
 std::string textGuide(const std::vector<OperatorGuide>& guides)
 {
     std::vector<std::vector<std::string>> rows;
-    if (guides.size() != 1) {
-        rows.push_back({"Operator", "Class", "Backends", "PyTorch"});
-        for (const OperatorGuide& guide : guides)
-            rows.push_back({guide.opType, guide.category, joined(guide.backends, " "), std::string(guide.mapping ? guide.mapping->pytorch : "")});
-        return alignColumns(rows);
+    if (guides.size() == 1) {
+        for (const auto& [name, text] : factsOf(guides[0]))
+            rows.push_back({name, text});
+        return formatted("{}\n\n{}\n\n{}", guides[0].opType, guides[0].summary, alignColumns(rows));
     }
-    const OperatorGuide& guide = guides[0];
-    rows = {{"Class", guide.category + (guide.isComposed ? ", composed of other operators" : ", primitive")}, {"Backends", joined(guide.backends)}};
-    if (guide.mapping) {
-        for (const auto& [framework, names] : {std::pair{"PyTorch", guide.mapping->pytorch}, {"TensorFlow", guide.mapping->tensorflow}, {"MindSpore", guide.mapping->mindspore}}) {
-            if (!names.empty())
-                rows.push_back({framework, std::string(names)});
-        }
-    }
-    for (const Trap& trap : guide.traps)
-        rows.push_back({"Trap", formatted("{}: {}", trap.subject, trap.text)});
-    return formatted("{}\n\n{}\n\n{}", guide.opType, guide.summary, alignColumns(rows));
+    rows.push_back({"Operator", "Class", "Backends", "PyTorch"});
+    for (const OperatorGuide& guide : guides)
+        rows.push_back({guide.opType, guide.category, joined(guide.backends, " "), std::string(guide.mapping ? guide.mapping->pytorch : "")});
+    return alignColumns(rows);
 }
 
 std::map<std::string, std::vector<NodeId>> unsupportedNodes(const Model& model, const Backend& backend)

@@ -19,6 +19,9 @@ struct OperatorGuide {
 /// The operators whose ONNX or framework name holds `query`, in any case. An exact ONNX name finds only itself.
 std::vector<OperatorGuide> findOperators(std::string_view query, const BackendCatalog& backends);
 
+/// Its class, backends, framework names and traps, each with a heading.
+std::vector<std::pair<std::string, std::string>> factsOf(const OperatorGuide& guide);
+
 /// One in full, or several as a table.
 std::string textGuide(const std::vector<OperatorGuide>& guides);
 

@@ -124,7 +124,10 @@ void lookAlikes(const Suspect& suspect)
     if (!x || category == Category::Other || category == Category::Shape || category == Category::ControlFlow)
         return;
     const Hypothesis words{"operator", "it is " + node.opType};
-    for (const std::string& opType : operatorsOf(category)) {
+    std::vector<std::string> opTypes = operatorsOf(category);
+    if (suspect.inputCount() == 1 && (category == Category::Math || category == Category::Activation)) // Erf and Tanh look alike too.
+        opTypes.append_range(operatorsOf(category == Category::Math ? Category::Activation : Category::Math));
+    for (const std::string& opType : opTypes) {
         const Schema* schema = findSchema({}, opType, node.opset);
         const bool dropsComputedOperand = schema && !Schema::at(schema->inputs, suspect.inputCount() - 1) && !suspect.isWeight(suspect.inputCount() - 1);
         // Array operators have nothing in common but their class, except for these two.

@@ -73,7 +73,8 @@ private:
         };
         const int64_t reach = std::min<int64_t>(std::ranges::max(base | std::views::transform([](const WindowAxis& axis) { return (axis.kernel - 1) * axis.dilation; })), 16);
         for (int64_t begin = 0; begin <= reach; ++begin) {
-            for (int64_t end = 0; end <= reach; ++end) {
+            for (int64_t turn = 0; turn <= reach; ++turn) {
+                const int64_t end = (begin + turn) % (reach + 1); // Equal ends first: of two that tie, that is the plainer.
                 Axes axes = base;
                 for (WindowAxis& axis : axes)
                     std::tie(axis.padBegin, axis.padEnd) = axis.kernel > 1 ? std::pair(begin, end) : std::pair(axis.padBegin, axis.padEnd);

@@ -1,4 +1,4 @@
-#include "app/cli/terminal.h"
+#include "app/terminal.h"
 
 #include <algorithm>
 #include <string>

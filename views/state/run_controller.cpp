@@ -1,0 +1,218 @@
+#include "views/state/run_controller.h"
+
+#include "core/system/cancellation.h"
+#include "views/common/text.h"
+
+#include <QPointer>
+
+namespace opscope {
+namespace {
+
+constexpr std::chrono::milliseconds publishingInterval{40};
+
+bool isWithin(const Model& model, NodeId node, NodeId owner)
+{
+    while (node != NodeId::None && node != owner)
+        node = model[model[node].graph].owner;
+    return node == owner;
+}
+
+} // namespace
+
+/// Lives on the worker. It reaches the controller only by delivering to it.
+class RunController::Engine {
+public:
+    explicit Engine(RunController& controller)
+        : m_controller(controller), m_request(controller.m_document.request()), m_model(controller.m_document.opened().model),
+          m_environment(controller.m_document.environment()), m_memoryBudget(controller.m_memoryBudget)
+    {}
+
+    bool hasStarted() const { return m_debugger.has_value(); }
+
+    Debugger& debugger(const JobQueue::Context& job)
+    {
+        if (!m_debugger)
+            m_debugger.emplace(prepare(m_request, m_model, nullptr, m_environment, job.stop()), m_environment, m_memoryBudget);
+        return *m_debugger;
+    }
+
+    std::optional<std::string> run(const Arrival& arrived, const Breakpoints& breakpoints, const JobQueue::Context& job)
+    {
+        auto due = std::chrono::steady_clock::now() + publishingInterval;
+        return debugger(job).run(arrived, breakpoints, [&](const StepResult&) {
+            if (std::chrono::steady_clock::now() >= due) {
+                publish(job);
+                due = std::chrono::steady_clock::now() + publishingInterval;
+            }
+        }, job.stop());
+    }
+
+    void publish(const JobQueue::Context& job)
+    {
+        if (!m_debugger)
+            return;
+        const Results& results = m_debugger->results();
+        const size_t first = m_debugger->takeFirstChangedLayer();
+        Results update{results.plan, {results.layers.begin() + static_cast<ptrdiff_t>(first), results.layers.end()}, results.findings, results.notices, results.isComplete};
+        job.deliver([&controller = m_controller, first, update = std::move(update), site = results.isComplete ? std::nullopt : std::optional(m_debugger->site()),
+                     position = m_debugger->position(), progress = m_debugger->progress()] {
+            std::vector<Layer> layers = std::move(controller.m_results.layers);
+            layers.resize(first);
+            layers.append_range(update.layers);
+            controller.m_results = {update.plan, std::move(layers), update.findings, update.notices, update.isComplete};
+            controller.m_site = site;
+            controller.m_position = position;
+            controller.m_progress = progress;
+            emit controller.resultsChanged(first);
+        });
+    }
+
+private:
+    RunController& m_controller;
+    Request m_request;
+    ModelPtr m_model;
+    Environment m_environment;
+    int64_t m_memoryBudget;
+    std::optional<Debugger> m_debugger;
+};
+
+RunController::RunController(Document& document, int64_t memoryBudget) : m_document(document), m_memoryBudget(memoryBudget)
+{
+    connect(&m_worker, &JobQueue::failed, this, &RunController::failed);
+    connect(&m_worker, &JobQueue::busyChanged, this, &RunController::busyChanged);
+    connect(&document, &Document::modelChanged, this, &RunController::restart);
+    connect(&document, &Document::requestChanged, this, &RunController::restart);
+    connect(&document, &Document::whatIfChanged, this, &RunController::runTo);
+}
+
+const Layer* RunController::layerOf(ValueId value, std::optional<size_t> step) const
+{
+    const auto found = std::ranges::find_if(m_results.layers | std::views::reverse, [&](const Layer& layer) { return layer.value == value && (!step || layer.step <= *step); });
+    return found == m_results.layers.rend() ? nullptr : &*found;
+}
+
+void RunController::restart()
+{
+    m_worker.cancel();
+    m_engine.reset();
+    m_results = {};
+    m_site.reset();
+    m_position = 0;
+    m_progress = 0;
+    emit resultsChanged(0);
+}
+
+void RunController::command(Command work)
+{
+    if (!m_document.isOpen())
+        return;
+    if (!m_engine)
+        m_engine = std::make_shared<Engine>(*this);
+    m_worker.post([this, engine = m_engine, work = std::move(work)](const JobQueue::Context& job) {
+        try {
+            const std::string reason = work(*engine, job).value_or("");
+            engine->publish(job);
+            job.deliver([this, reason] { emit stopped(qs(reason)); });
+        } catch (...) {
+            engine->publish(job); // What ran before the failure is worth seeing.
+            throw;
+        }
+    });
+}
+
+void RunController::runUntil(std::function<Arrival(const Site&)> arrivalFrom)
+{
+    command([arrivalFrom = std::move(arrivalFrom), breakpoints = m_document.breakpoints()](Engine& engine, const JobQueue::Context& job) -> std::optional<std::string> {
+        const bool isFresh = !engine.hasStarted();
+        const Debugger& debugger = engine.debugger(job);
+        if (debugger.finished())
+            return std::nullopt;
+        const Arrival arrived = arrivalFrom(debugger.site());
+        const Model& model = debugger.results().plan->model();
+        if (isFresh && !arrived && breakpoints.stopsBefore(model[debugger.site().node]))
+            return "Breakpoint at " + describe(model, debugger.site());
+        return engine.run(arrived, breakpoints, job);
+    });
+}
+
+void RunController::resume()
+{
+    runUntil([](const Site&) { return Arrival(); });
+}
+
+void RunController::step()
+{
+    runUntil([](const Site&) { return [](const Site&) { return true; }; });
+}
+
+void RunController::stepOver(BlockId block)
+{
+    runUntil([block, open = m_document.opened()](const Site& start) -> Arrival {
+        const Model& model = *open.model;
+        const bool isModule = block != BlockId::None && (*open.tree)[block].body == GraphId::None;
+        if (isModule && open.tree->contains(block, start.node))
+            return [block, open](const Site& site) { return !open.tree->contains(block, site.node); };
+        const Graph& body = model[block == BlockId::None || isModule ? model[start.node].graph : (*open.tree)[block].body];
+        const bool startsHere = body.nodes.front() == start.node && (start.iterations.empty() || start.iterations.back() == 0);
+        if (body.owner == NodeId::None || (block == BlockId::None && !startsHere))
+            return [](const Site&) { return true; };
+        return [owner = body.owner, open](const Site& site) { return !isWithin(*open.model, site.node, owner); };
+    });
+}
+
+void RunController::stepOut()
+{
+    runUntil([model = m_document.opened().model](const Site& start) {
+        return [model, owner = (*model)[(*model)[start.node].graph].owner](const Site& site) { return !isWithin(*model, site.node, owner); };
+    });
+}
+
+void RunController::stepBack()
+{
+    command([](Engine& engine, const JobQueue::Context& job) {
+        if (Debugger& debugger = engine.debugger(job); debugger.position() > 0)
+            debugger.rewind(debugger.position() - 1, job.stop());
+        return std::nullopt;
+    });
+}
+
+void RunController::runTo(NodeId node)
+{
+    command([node](Engine& engine, const JobQueue::Context& job) -> std::optional<std::string> {
+        const bool isFresh = !engine.hasStarted();
+        Debugger& debugger = engine.debugger(job);
+        const auto& layers = debugger.results().layers;
+        const auto last = std::ranges::find(layers | std::views::reverse, node, [](const Layer& layer) { return layer.site.node; });
+        const bool comesAgain = last != layers.rend() && !debugger.finished() && !last->site.iterations.empty() && !debugger.site().iterations.empty();
+        if (last != layers.rend() && !comesAgain)
+            debugger.rewind(last->step, job.stop());
+        else if (!debugger.finished() && (debugger.site().node != node || (comesAgain && !isFresh)))
+            return engine.run([node](const Site& site) { return site.node == node; }, {}, job);
+        return std::nullopt;
+    });
+}
+
+void RunController::fetch(size_t step, QObject* receiver, std::function<void(const StepValues&)> receive)
+{
+    if (step >= m_position)
+        return;
+    m_worker.post([engine = m_engine, step, receiver = QPointer(receiver), receive = std::move(receive)](const JobQueue::Context& job) {
+        if (step >= engine->debugger(job).position())
+            return; // The run has gone back since.
+        job.deliver([receiver, receive, values = engine->debugger(job).valuesOf(step, job.stop())] {
+            if (receiver)
+                receive(values);
+        });
+    });
+}
+
+void RunController::inBackground(std::function<std::string(const Results&, const std::stop_token&)> work)
+{
+    if (!m_engine)
+        m_engine = std::make_shared<Engine>(*this);
+    m_worker.post([this, engine = m_engine, work = std::move(work)](const JobQueue::Context& job) {
+        job.deliver([this, message = work(engine->debugger(job).results(), job.stop())] { emit reported(qs(message)); });
+    });
+}
+
+} // namespace opscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "views/state/document.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QPushButton;
+
+namespace opscope {
+
+/// What runs, on which inputs, against which reference.
+class SetupBar : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit SetupBar(Document& document, QWidget* parent = nullptr);
+    void editInputs();
+
+private:
+    void load();
+    void choose(bool isReference, const QVariant& choice);
+
+    Document& m_document;
+    QComboBox* m_subject;
+    QPushButton* m_inputs;
+    QComboBox* m_reference;
+};
+
+} // namespace opscope

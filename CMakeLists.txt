@@ -9,3 +9,6 @@ add_subdirectory(ops)
 add_subdirectory(backends)
 add_subdirectory(views)
 add_subdirectory(app)
+
+enable_testing()
+add_subdirectory(tests)

@@ -28,7 +28,8 @@ void addDimension(const std::string& text, Assumptions& assumptions)
 }
 
 /// An option that takes one value each time that it is given.
-CLI::Option* addRepeatable(CLI::App& command, const std::string& name, const std::string& help, const std::function<void(const std::string&)>& add)
+CLI::Option* addRepeatable(CLI::App& command, const std::string& name, const std::string& help,
+                           const std::function<void(const std::string&)>& add)
 {
     return command.add_option_function<std::string>(name, add, help)->trigger_on_parse();
 }
@@ -38,27 +39,53 @@ CLI::Option* addRepeatable(CLI::App& command, const std::string& name, const std
 void addInputOptions(CLI::App& command, Request& request)
 {
     InputSources& inputs = request.inputs;
-    addRepeatable(command, "-i,--input", "An .npz, a test-data folder, or one input's tensor or image. Without it, inputs are random",
-                  [&](const std::string& source) { inputs.files.push_back(source); })->type_name("[NAME=]PATH");
+    addRepeatable(command, "-i,--input",
+                  "An .npz, a test-data folder, or one input's tensor or image. Without it, inputs are random",
+                  [&](const std::string& source) { inputs.files.push_back(source); })
+        ->type_name("[NAME=]PATH");
     command.add_option("--seed", inputs.seed, "For random inputs");
-    addRepeatable(command, "--shape", "An input's shape", [&](const std::string& text) { addShape(text, request.assumptions); })->type_name("NAME=1x3x224x224");
-    addRepeatable(command, "--dim", "The size of a symbolic dimension", [&](const std::string& text) { addDimension(text, request.assumptions); })->type_name("NAME=SIZE");
-    command.add_option("-b,--backend", request.backend, "Where the model runs; see `opscope backends`")->capture_default_str();
-    command.add_flag("!--no-fallback", request.allowsFallback, "Fail on a node that the backend lacks, rather than run it elsewhere");
+    addRepeatable(command, "--shape", "An input's shape", [&](const std::string& text) {
+        addShape(text, request.assumptions);
+    })->type_name("NAME=1x3x224x224");
+    addRepeatable(command, "--dim", "The size of a symbolic dimension", [&](const std::string& text) {
+        addDimension(text, request.assumptions);
+    })->type_name("NAME=SIZE");
+    command.add_option("-b,--backend", request.backend, "Where the model runs; see `opscope backends`")
+        ->capture_default_str();
+    command.add_flag("!--no-fallback", request.allowsFallback,
+                     "Fail on a node that the backend lacks, rather than run it elsewhere");
 
     const std::string images = "Images become (pixel * scale - mean) / std";
     command.add_flag("--bgr", inputs.preprocessing.bgr, "The model wants blue first")->group(images);
     command.add_option("--scale", inputs.preprocessing.scale, "1/255 by default")->group(images);
-    command.add_option("--mean", inputs.preprocessing.mean, "One value, or one for each channel with commas")->delimiter(',')->allow_extra_args(false)->group(images);
-    command.add_option("--std", inputs.preprocessing.deviation, "Likewise")->delimiter(',')->allow_extra_args(false)->group(images);
+    command.add_option("--mean", inputs.preprocessing.mean, "One value, or one for each channel with commas")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->group(images);
+    command.add_option("--std", inputs.preprocessing.deviation, "Likewise")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->group(images);
 }
 
 void addComparisonOptions(CLI::App& command, Request& request)
 {
-    command.add_option("-r,--reference", request.reference, "A backend (ort by default), another .onnx, or a framework's tensors")->type_name("BACKEND|PATH");
-    command.add_option("--dump", request.dump, "A device's tensors, to test instead of a backend")->type_name("PATH")->excludes("--backend");
-    command.add_option_function<std::string>("--map", [&](const std::string& path) { request.pairs = readPairMap(path); }, "Your own pairs of tensors, as JSON")->type_name("FILE");
-    command.add_option("--atol", request.tolerance.absolute, "With --rtol, a fixed rule: |ours - theirs| <= atol + rtol * |theirs|")->check(CLI::NonNegativeNumber.description(""));
+    command
+        .add_option("-r,--reference", request.reference,
+                    "A backend (ort by default), another .onnx, or a framework's tensors")
+        ->type_name("BACKEND|PATH");
+    command.add_option("--dump", request.dump, "A device's tensors, to test instead of a backend")
+        ->type_name("PATH")
+        ->excludes("--backend");
+    command
+        .add_option_function<std::string>(
+            "--map", [&](const std::string& path) { request.pairs = readPairMap(path); },
+            "Your own pairs of tensors, as JSON")
+        ->type_name("FILE");
+    command
+        .add_option("--atol", request.tolerance.absolute,
+                    "With --rtol, a fixed rule: |ours - theirs| <= atol + rtol * |theirs|")
+        ->check(CLI::NonNegativeNumber.description(""));
     command.add_option("--rtol", request.tolerance.relative)->check(CLI::NonNegativeNumber.description(""));
 }
 

@@ -1,8 +1,9 @@
 #include "app/terminal.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <string>
-#include <unistd.h>
 
 namespace opscope {
 namespace {
@@ -16,12 +17,14 @@ constexpr const char* clearLine = "\r\x1b[K";
 void print(std::string_view text, std::FILE* stream)
 {
     std::string safe(text);
-    std::ranges::replace_if(safe, [](unsigned char letter) { return std::iscntrl(letter) && letter != '\n' && letter != '\t'; }, '?');
+    std::ranges::replace_if(
+        safe, [](unsigned char letter) { return std::iscntrl(letter) && letter != '\n' && letter != '\t'; }, '?');
     std::fputs(safe.c_str(), stream);
 }
 
 ProgressBar::ProgressBar()
-    : m_due(isatty(STDERR_FILENO) != 0 ? std::chrono::steady_clock::now() + refreshInterval : std::chrono::steady_clock::time_point::max())
+    : m_due(isatty(STDERR_FILENO) != 0 ? std::chrono::steady_clock::now() + refreshInterval
+                                       : std::chrono::steady_clock::time_point::max())
 {}
 
 ProgressBar::~ProgressBar()
@@ -39,7 +42,9 @@ void ProgressBar::show(double fraction, std::string_view label)
     std::string bar(static_cast<size_t>(fraction * barWidth), '=');
     bar.resize(barWidth, ' ');
     std::fputs(clearLine, stderr);
-    print("[" + bar + "] " + std::to_string(static_cast<int>(100 * fraction)) + "% " + std::string(label.substr(0, barWidth)), stderr);
+    print("[" + bar + "] " + std::to_string(static_cast<int>(100 * fraction)) + "% " +
+              std::string(label.substr(0, barWidth)),
+          stderr);
 }
 
 } // namespace opscope

@@ -62,7 +62,10 @@ void requireRank(const Tensor& tensor, std::string_view name, int64_t least, int
 {
     if (tensor.rank() < least || tensor.rank() > most)
         throw Error("{} has shape {}; it needs {}{} axes", name, toString(tensor.shape()),
-                    least == most ? "" : tensor.rank() < least ? "at least " : "at most ", tensor.rank() < least ? least : most);
+                    least == most           ? ""
+                    : tensor.rank() < least ? "at least "
+                                            : "at most ",
+                    tensor.rank() < least ? least : most);
 }
 
 void requireShape(const Tensor& tensor, std::string_view name, const Shape& shape)

@@ -19,7 +19,8 @@ Datum widen(const Datum& input, Computes computes, bool sharesFirstType)
         return tensor.dtype() == DType::Float64 ? tensor : convert(tensor, DType::Float32);
     if (!isInteger(tensor.dtype()) || (computes == Computes::Floats && !sharesFirstType))
         return tensor;
-    if (tensor.dtype() == DType::UInt64 && std::ranges::any_of(tensor.values<int64_t>(), [](int64_t bits) { return bits < 0; }))
+    if (tensor.dtype() == DType::UInt64 &&
+        std::ranges::any_of(tensor.values<int64_t>(), [](int64_t bits) { return bits < 0; }))
         throw Unsupported("no kernel for uint64 values of 2^63 or more");
     return convert(tensor, computes == Computes::Floats ? DType::Float64 : DType::Int64);
 }
@@ -30,11 +31,11 @@ OpRegistry OpRegistry::standard()
 {
     OpRegistry registry;
     for (const auto registerFamily :
-         {registerActivations, registerArithmetic, registerCasts, registerConvolution, registerDetection, registerEinsum,
-          registerGathering, registerLinear, registerLogic, registerNormalization, registerOptimizers, registerPooling,
-          registerQuantization, registerRecurrent, registerReductions, registerResize, registerSampling, registerScattering,
-          registerSearching, registerSequences, registerShapes, registerSignals, registerSlicing, registerSoftmax,
-          registerUnaryMath})
+         {registerActivations, registerArithmetic, registerCasts,        registerConvolution, registerDetection,
+          registerEinsum,      registerGathering,  registerLinear,       registerLogic,       registerNormalization,
+          registerOptimizers,  registerPooling,    registerQuantization, registerRecurrent,   registerReductions,
+          registerResize,      registerSampling,   registerScattering,   registerSearching,   registerSequences,
+          registerShapes,      registerSignals,    registerSlicing,      registerSoftmax,     registerUnaryMath})
         registerFamily(registry);
     return registry;
 }

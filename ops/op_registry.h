@@ -29,7 +29,10 @@ public:
 
     /// `versions` ascend. An operator outside ONNX's default domain is named "domain::Type".
     void add(const std::string& opType, Computes computes, std::vector<Version> versions);
-    void add(const std::string& opType, Computes computes, Kernel kernel) { add(opType, computes, {{1, std::move(kernel)}}); }
+    void add(const std::string& opType, Computes computes, Kernel kernel)
+    {
+        add(opType, computes, {{1, std::move(kernel)}});
+    }
 
     bool has(const Node& node) const { return find(node) != nullptr; }
     /// The registry must have the node's operator.

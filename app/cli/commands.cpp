@@ -27,10 +27,13 @@ void checkDestinations(const Options& options)
     const Request& request = options.request;
     std::vector<fs::path> sources{request.model, request.reference, request.dump};
     sources.append_range(request.inputs.files);
-    for (const fs::path& path : {options.json, options.csv, options.html, options.fix, options.profile, options.output}) {
+    for (const fs::path& path :
+         {options.json, options.csv, options.html, options.fix, options.profile, options.output}) {
         std::error_code missing;
-        if (fs::is_regular_file(path, missing) && std::ranges::any_of(sources, [&](const fs::path& source) { return fs::equivalent(source, path, missing); }))
-            throw Error("{}: is one of the files to be read, which are never written over; choose another name", path.string());
+        if (fs::is_regular_file(path, missing) &&
+            std::ranges::any_of(sources, [&](const fs::path& source) { return fs::equivalent(source, path, missing); }))
+            throw Error("{}: is one of the files to be read, which are never written over; choose another name",
+                        path.string());
         if (!path.empty() && path != options.output && !fs::is_directory(fs::absolute(path).parent_path(), missing))
             throw Error("{}: cannot be written: its folder does not exist", path.string());
     }
@@ -55,13 +58,17 @@ void runWithProgress(Debugger& debugger, const Debugger::Observer& observer = {}
 /// Gathers what `run` shows and saves.
 class Recorder {
 public:
-    Recorder(const Plan& plan, bool allLayers) : m_model(plan.model()), m_allLayers(allLayers), m_samples(plan.inputs.samples.size())
+    Recorder(const Plan& plan, bool allLayers)
+        : m_model(plan.model()), m_allLayers(allLayers), m_samples(plan.inputs.samples.size())
     {
         // An output may also be an input or a weight, which no step makes.
         for (const auto& [inputs, sample] : std::views::zip(plan.inputs.samples, m_samples)) {
             for (const ValueId id : m_model.main().outputs) {
                 const auto input = std::ranges::find(m_model.main().inputs, id);
-                sample.outputs.push_back(m_model[id].weight ? m_model[id].weight->read() : input != m_model.main().inputs.end() ? inputs[input - m_model.main().inputs.begin()] : Datum());
+                sample.outputs.push_back(m_model[id].weight ? m_model[id].weight->read()
+                                         : input != m_model.main().inputs.end()
+                                             ? inputs[input - m_model.main().inputs.begin()]
+                                             : Datum());
             }
         }
     }
@@ -79,7 +86,8 @@ public:
             const std::string path = graphPath(m_model, m_model[layer.value].graph);
             const std::string iterations = step.site.iterations.empty() ? "" : "#" + joined(step.site.iterations, ".");
             if (m_allLayers)
-                sample.layers.emplace_back((path.empty() ? "" : path + "/") + m_model[layer.value].name() + iterations, datum);
+                sample.layers.emplace_back((path.empty() ? "" : path + "/") + m_model[layer.value].name() + iterations,
+                                           datum);
         }
     }
 
@@ -94,13 +102,17 @@ public:
     void save(const fs::path& path) const
     {
         if (path.extension() == ".npz" && m_samples.size() > 1)
-            throw Error("{}: an .npz holds one sample, but there are {}; save to a folder", path.string(), m_samples.size());
+            throw Error("{}: an .npz holds one sample, but there are {}; save to a folder", path.string(),
+                        m_samples.size());
         if (path.extension() == ".npz") {
-            writeNpz(path, m_allLayers ? m_samples[0].layers : NamedData(std::from_range, std::views::zip(outputNames(), m_samples[0].outputs)));
+            writeNpz(path, m_allLayers
+                               ? m_samples[0].layers
+                               : NamedData(std::from_range, std::views::zip(outputNames(), m_samples[0].outputs)));
             return;
         }
         for (const auto& [index, sample] : m_samples | std::views::enumerate)
-            writeTestData(m_samples.size() == 1 ? path : path / formatted("test_data_set_{}", index), "output", outputNames(), sample.outputs);
+            writeTestData(m_samples.size() == 1 ? path : path / formatted("test_data_set_{}", index), "output",
+                          outputNames(), sample.outputs);
     }
 
 private:
@@ -111,7 +123,8 @@ private:
 
     std::vector<std::string> outputNames() const
     {
-        return {std::from_range, m_model.main().outputs | std::views::transform([&](ValueId id) { return m_model[id].name(); })};
+        return {std::from_range,
+                m_model.main().outputs | std::views::transform([&](ValueId id) { return m_model[id].name(); })};
     }
 
     const Model& m_model;
@@ -153,7 +166,8 @@ Verdict runCommand(const Options& options, const Environment& environment)
     double seconds = 0;
     for (const Layer& layer : results.layers)
         seconds += layer.slot == 0 ? layer.record.seconds : 0;
-    print(formatted("\n{} took {:.1f} ms on {}.\n", counted(static_cast<int64_t>(debugger.position()), "step"), 1000 * seconds, results.layers.empty() ? "nothing" : deviceCounts(results)));
+    print(formatted("\n{} took {:.1f} ms on {}.\n", counted(static_cast<int64_t>(debugger.position()), "step"),
+                    1000 * seconds, results.layers.empty() ? "nothing" : deviceCounts(results)));
     for (const std::string& notice : allNotices(results))
         print(notice + "\n");
     if (!options.output.empty())
@@ -174,9 +188,12 @@ Verdict diffCommand(const Options& options, const Environment& environment)
     results.requireComparison();
     print((options.allLayers ? layerTable(results) + "\n" : "") + textReport(results));
 
-    const std::optional<Repair> repair = options.fix.empty() ? std::nullopt : writeRepair(results, options.fix, environment);
+    const std::optional<Repair> repair =
+        options.fix.empty() ? std::nullopt : writeRepair(results, options.fix, environment);
     if (!options.fix.empty())
-        print("\n" + (repair ? textReport(*repair) : formatted("There is no confirmed fault of the model to repair, so {} was not written.\n", options.fix.string())));
+        print("\n" + (repair ? textReport(*repair)
+                             : formatted("There is no confirmed fault of the model to repair, so {} was not written.\n",
+                                         options.fix.string())));
     if (!options.json.empty())
         writeFile(options.json, jsonReport(results, repair));
     if (!options.csv.empty())
@@ -190,8 +207,10 @@ Verdict extractCommand(const Options& options, const Environment& environment)
 {
     const PlanPtr plan = planFor(options, options.request, environment);
     const Node& first = findNode(plan->model(), options.name);
-    const int64_t nodes = writeReproducer(*plan, first, options.lastNode.empty() ? first : findNode(plan->model(), options.lastNode), options.output);
-    print(formatted("Wrote {} to {}, with inputs and expected outputs in test_data_set_0.\n", counted(nodes, "node"), (options.output / "model.onnx").string()));
+    const int64_t nodes = writeReproducer(
+        *plan, first, options.lastNode.empty() ? first : findNode(plan->model(), options.lastNode), options.output);
+    print(formatted("Wrote {} to {}, with inputs and expected outputs in test_data_set_0.\n", counted(nodes, "node"),
+                    (options.output / "model.onnx").string()));
     for (const std::string& notice : plan->notices)
         print(notice + "\n");
     return NoFinding;

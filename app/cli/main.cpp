@@ -33,22 +33,27 @@ void define(CLI::App& app, Options& options, Command& chosen)
     };
     add("view", "Open the window (the default)", nullptr);
 
-    addWithModel("info", "Summarize a model and list its static warnings", infoCommand).add_option("--json", options.json, "Also write that, with every TensorDesc")->type_name("FILE");
+    addWithModel("info", "Summarize a model and list its static warnings", infoCommand)
+        .add_option("--json", options.json, "Also write that, with every TensorDesc")
+        ->type_name("FILE");
 
     CLI::App& run = addWithModel("run", "Run a model and show or save its outputs", runCommand);
     run.add_option("--save", options.output, "To an .npz, or else to a folder of output_K.pb")->type_name("PATH");
     run.add_flag("--all-layers", options.allLayers, "Every layer, not only the outputs");
     run.add_option("--profile", options.profile, "Write each step's time as a trace for Perfetto")->type_name("FILE");
 
-    CLI::App& diff = addWithModel("diff", "Compare every layer with a reference, and name the cause of each fault", diffCommand);
+    CLI::App& diff =
+        addWithModel("diff", "Compare every layer with a reference, and name the cause of each fault", diffCommand);
     addComparisonOptions(diff, options.request);
     diff.add_flag("--all-layers", options.allLayers, "Print the table of every layer");
     diff.add_option("--json", options.json, "Write the findings and every layer's figures")->type_name("FILE");
     diff.add_option("--csv", options.csv, "Write the table of layers")->type_name("FILE");
     diff.add_option("--html", options.html, "Write one page to attach to a bug report")->type_name("FILE");
-    diff.add_option("--fix", options.fix, "Write the model with its confirmed repairs, and run it again")->type_name("OUT.onnx");
+    diff.add_option("--fix", options.fix, "Write the model with its confirmed repairs, and run it again")
+        ->type_name("OUT.onnx");
 
-    CLI::App& extract = addWithModel("extract", "Write a node or a range as a small model, with its inputs and outputs", extractCommand);
+    CLI::App& extract = addWithModel("extract", "Write a node or a range as a small model, with its inputs and outputs",
+                                     extractCommand);
     addComparisonOptions(extract, options.request);
     extract.add_option("--node", options.name, "The first node")->required()->type_name("NAME");
     extract.add_option("--to", options.lastNode, "The last node")->type_name("NAME");
@@ -69,8 +74,10 @@ int run(int count, char** arguments)
     define(app, options, command);
 
     const std::string first = count > 1 ? arguments[1] : "view";
-    const bool isOurs = first == "-h" || first == "--help" || first == "--version" || (app.get_subcommand_no_throw(first) && first != "view" && first != "render");
-    if (!isOurs && first != "view" && first != "render" && first.find_first_of("./-") == first.npos && !std::filesystem::exists(first))
+    const bool isOurs = first == "-h" || first == "--help" || first == "--version" ||
+                        (app.get_subcommand_no_throw(first) && first != "view" && first != "render");
+    if (!isOurs && first != "view" && first != "render" && first.find_first_of("./-") == first.npos &&
+        !std::filesystem::exists(first))
         throw Error("'{}' is neither a command nor a file; see opscope --help", first);
     if (!isOurs)
         handOverToWindow(arguments);

@@ -21,7 +21,8 @@ struct ViewOptions {
 
 bool hasDisplay()
 {
-    return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, [](const char* name) { return !qEnvironmentVariableIsEmpty(name); });
+    return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                               [](const char* name) { return !qEnvironmentVariableIsEmpty(name); });
 }
 
 /// Runs the window until it has nothing left to do. One piece of work may start another, so it must be idle twice.
@@ -71,7 +72,8 @@ int view(Request request, const ViewOptions& options, int count, char** argument
     MainWindow::applyTheme();
     MainWindow window(document);
     if (options.diffs)
-        QObject::connect(&window.graph(), &GraphCanvas::sceneShown, &window.run(), &RunController::resume, Qt::SingleShotConnection);
+        QObject::connect(&window.graph(), &GraphCanvas::sceneShown, &window.run(), &RunController::resume,
+                         Qt::SingleShotConnection);
     window.show();
     return options.screenshot.empty() ? QApplication::exec() : takeScreenshot(window, options);
 }
@@ -83,7 +85,8 @@ int run(int count, char** arguments)
     Request request;
     ViewOptions viewOptions;
     RenderOptions renderOptions;
-    CLI::App app(command == "render" ? "Draw a model to a file." : "Open the window.", command == "render" ? "opscope render" : "opscope view");
+    CLI::App app(command == "render" ? "Draw a model to a file." : "Open the window.",
+                 command == "render" ? "opscope render" : "opscope view");
     app.set_version_flag("--version", "opscope " OPSCOPE_VERSION);
     CLI::Option* model = app.add_option("MODEL", request.model, "An .onnx file, or a workspace");
     addInputOptions(app, request);
@@ -94,7 +97,9 @@ int run(int count, char** arguments)
         app.add_flag("--dark", renderOptions.isDark, "On a dark ground");
     } else {
         addComparisonOptions(app, request);
-        app.add_option("--screenshot", viewOptions.screenshot, "Save the window once the graph is drawn and any diff is done, and quit")->type_name("FILE.png");
+        app.add_option("--screenshot", viewOptions.screenshot,
+                       "Save the window once the graph is drawn and any diff is done, and quit")
+            ->type_name("FILE.png");
     }
     try {
         app.parse(count - skipped, arguments + skipped);
@@ -104,7 +109,9 @@ int run(int count, char** arguments)
 
     int programOnly = 1; // Qt would take some of our options for its own.
     if (command != "render") {
-        viewOptions.diffs = !request.model.empty() && app.count("--reference") + app.count("--dump") + app.count("--backend") + app.count("--input") > 0;
+        viewOptions.diffs =
+            !request.model.empty() &&
+            app.count("--reference") + app.count("--dump") + app.count("--backend") + app.count("--input") > 0;
         return view(request, viewOptions, programOnly, arguments);
     }
     qputenv("QT_QPA_PLATFORM", "offscreen");

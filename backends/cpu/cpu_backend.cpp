@@ -17,7 +17,8 @@ public:
     {
         if (m_kernels.has(node) || hasFunctionBody(node))
             return std::nullopt;
-        return formatted("no kernel for {}{}{} in opset {}", node.domain, node.domain.empty() ? "" : ".", node.opType, node.opset);
+        return formatted("no kernel for {}{}{} in opset {}", node.domain, node.domain.empty() ? "" : ".", node.opType,
+                         node.opset);
     }
 
     Data run(const Model& model, const Node& node, const Data& inputs) const override

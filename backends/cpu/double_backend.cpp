@@ -19,7 +19,8 @@ private:
 
 bool isNarrowFloat(const Datum& datum)
 {
-    return datum.isTensor() && (datum.dtype() == DType::Float32 || datum.dtype() == DType::Float16 || datum.dtype() == DType::BFloat16);
+    return datum.isTensor() &&
+           (datum.dtype() == DType::Float32 || datum.dtype() == DType::Float16 || datum.dtype() == DType::BFloat16);
 }
 
 Tensor widen(const Tensor& tensor)

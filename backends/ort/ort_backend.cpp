@@ -13,7 +13,8 @@ constexpr int newestOpset = 25;
 /// Without the runtime's source paths and function signatures.
 std::string plainMessage(std::string_view message)
 {
-    for (const std::string_view marker : {"Status Message: ", " was false. ", "[ShapeInferenceError] ", "[TypeInferenceError] "}) {
+    for (const std::string_view marker :
+         {"Status Message: ", " was false. ", "[ShapeInferenceError] ", "[TypeInferenceError] "}) {
         if (const size_t at = message.rfind(marker); at != message.npos && at + marker.size() < message.size())
             message.remove_prefix(at + marker.size());
     }
@@ -33,7 +34,8 @@ Ort::Env startRuntime(int threads)
 class Session {
 public:
     Session(const Ort::Env& env, const std::string& onnx, const Ort::SessionOptions& options)
-        : m_session(env, onnx.data(), onnx.size(), options), m_inputNames(m_session.GetInputNames()),
+        : m_session(env, onnx.data(), onnx.size(), options),
+          m_inputNames(m_session.GetInputNames()),
           m_outputNames(m_session.GetOutputNames())
     {
         for (size_t index = 0; index < m_outputNames.size(); ++index)
@@ -47,8 +49,8 @@ public:
         };
         try {
             const std::vector values(std::from_range, inputs | std::views::transform(toOrt));
-            auto results = m_session.Run(Ort::RunOptions(nullptr), pointersTo(m_inputNames).data(), values.data(), values.size(),
-                                         pointersTo(m_outputNames).data(), m_outputNames.size());
+            auto results = m_session.Run(Ort::RunOptions(nullptr), pointersTo(m_inputNames).data(), values.data(),
+                                         values.size(), pointersTo(m_outputNames).data(), m_outputNames.size());
             Data outputs;
             for (size_t index = 0; index < results.size(); ++index)
                 outputs.push_back(fromOrt(std::move(results[index]), m_outputTypes[index].GetConst()));
@@ -81,7 +83,8 @@ public:
     std::optional<std::string> whyNot(const Node& node) const override
     {
         if (node.schema && node.domain.empty() && node.schema->sinceVersion > newestOpset)
-            return formatted("this ONNX Runtime reads opsets up to {}, and {} is from {}", newestOpset, node.opType, node.schema->sinceVersion);
+            return formatted("this ONNX Runtime reads opsets up to {}, and {} is from {}", newestOpset, node.opType,
+                             node.schema->sinceVersion);
         return std::nullopt;
     }
 

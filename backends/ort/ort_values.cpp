@@ -24,7 +24,8 @@ Ort::Value tensorToOrt(const Tensor& tensor)
     const Shape& shape = tensor.shape();
     if (tensor.dtype() != DType::String && !isSubByte(tensor.dtype()) && tensor.count() > 0) {
         static const auto memory = Ort::MemoryInfo::CreateCpu(OrtDeviceAllocator, OrtMemTypeDefault);
-        return Ort::Value::CreateTensor(memory, const_cast<std::byte*>(tensor.bytes().data()), tensor.bytes().size(), shape.data(), shape.size(), type);
+        return Ort::Value::CreateTensor(memory, const_cast<std::byte*>(tensor.bytes().data()), tensor.bytes().size(),
+                                        shape.data(), shape.size(), type);
     }
     Ort::Value value = Ort::Value::CreateTensor(Ort::AllocatorWithDefaultOptions(), shape.data(), shape.size(), type);
     if (tensor.dtype() == DType::String) {
@@ -48,7 +49,9 @@ Tensor tensorFromOrt(Ort::Value value)
         return stringTensor(shape, strings);
     }
     if (isSubByte(dtype))
-        return unpackBytes(dtype, shape, {static_cast<const std::byte*>(value.GetTensorRawData()), static_cast<size_t>(packedSize(dtype, elementCount(shape)))});
+        return unpackBytes(dtype, shape,
+                           {static_cast<const std::byte*>(value.GetTensorRawData()),
+                            static_cast<size_t>(packedSize(dtype, elementCount(shape)))});
     return {dtype, shape, std::make_shared<OrtStorage>(std::move(value))};
 }
 
@@ -75,7 +78,8 @@ Ort::Value toOrt(const Datum& datum)
         throw Unsupported("ONNX Runtime cannot be given {}", toString(datum));
     if (datum.kind() == DatumKind::Optional)
         return std::move(items[0]);
-    return datum.kind() == DatumKind::Map ? Ort::Value::CreateMap(items[0], items[1]) : Ort::Value::CreateSequence(items);
+    return datum.kind() == DatumKind::Map ? Ort::Value::CreateMap(items[0], items[1])
+                                          : Ort::Value::CreateSequence(items);
 }
 
 Datum fromOrt(Ort::Value value, Ort::ConstTypeInfo type)
@@ -83,10 +87,13 @@ Datum fromOrt(Ort::Value value, Ort::ConstTypeInfo type)
     const Ort::AllocatorWithDefaultOptions allocator;
     switch (type.GetONNXType()) {
     case ONNX_TYPE_OPTIONAL:
-        return Datum::optional(dtypeInside(type), value && value.HasValue()
-                                                      ? fromOrt(std::move(value), type.GetOptionalTypeInfo().GetOptionalElementType().GetConst())
-                                                      : Datum());
-    case ONNX_TYPE_MAP: return Datum::map(tensorFromOrt(value.GetValue(0, allocator)), tensorFromOrt(value.GetValue(1, allocator)));
+        return Datum::optional(
+            dtypeInside(type),
+            value && value.HasValue()
+                ? fromOrt(std::move(value), type.GetOptionalTypeInfo().GetOptionalElementType().GetConst())
+                : Datum());
+    case ONNX_TYPE_MAP:
+        return Datum::map(tensorFromOrt(value.GetValue(0, allocator)), tensorFromOrt(value.GetValue(1, allocator)));
     case ONNX_TYPE_SEQUENCE: {
         const Ort::TypeInfo itemType = type.GetSequenceTypeInfo().GetSequenceElementType();
         Data items;

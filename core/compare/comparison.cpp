@@ -8,6 +8,7 @@ namespace {
 
 /// Longer derivations are cut off, to bound their memory and the depth of their destructors.
 constexpr int64_t deepestDerivation = 5000;
+constexpr double largestRoundingError = 5e-3;
 
 /// An outcome, or the reason that there is none.
 struct Attempt {
@@ -35,8 +36,12 @@ struct Attempt {
 class Comparison::Step {
 public:
     explicit Step(Comparison& comparison)
-        : m_comparison(comparison), m_rules(*comparison.m_rules), m_progress(comparison.m_progress),
-          m_program(*comparison.m_program), m_result{comparison.site()}, m_node((*m_program.model)[m_result.site.node])
+        : m_comparison(comparison),
+          m_rules(*comparison.m_rules),
+          m_progress(comparison.m_progress),
+          m_program(*comparison.m_program),
+          m_result{comparison.site()},
+          m_node((*m_program.model)[m_result.site.node])
     {
         const auto isDue = [&](const Execution& run) { return !run.finished() && run.site() == m_result.site; };
         m_own = isDue(comparison.m_own) ? &comparison.m_own : nullptr;
@@ -60,7 +65,8 @@ public:
                 anchored[slot] = examine(slot);
         }
         if (!m_result.layers.empty())
-            m_result.layers[0].operations = operationsOf(m_node, m_own ? m_ownInputs : m_replayInputs, m_own ? m_result.values.ours : anchored);
+            m_result.layers[0].operations =
+                operationsOf(m_node, m_own ? m_ownInputs : m_replayInputs, m_own ? m_result.values.ours : anchored);
         commit(anchored);
         m_result.replayInputs = m_replay ? std::move(m_replayInputs) : m_ownInputs;
         m_result.ownInputs = std::move(m_ownInputs);
@@ -113,15 +119,19 @@ private:
     Derivation::Source derivationOf(size_t slot)
     {
         const Derivation::Source source = sourceOf(replayed().outcome.outputs[slot]);
-        return source.earlier && isControlFlow() ? source : Derivation::Source{source.given, ValueId::None, m_derivation, slot};
+        return source.earlier && isControlFlow() ? source
+                                                 : Derivation::Source{source.given, ValueId::None, m_derivation, slot};
     }
 
     /// Adds the slot's layer, and gives the value that the replay goes on with.
     Datum examine(size_t slot)
     {
         const ValueId value = m_node.outputs[slot];
-        const Datum& shown = m_own && !m_ownAttempt->failure ? m_result.values.ours[slot] : m_replay ? replayed().outcome.outputs[slot] : m_result.values.ours[slot];
-        Layer& layer = m_result.layers.emplace_back(Layer{.site = m_result.site, .slot = slot, .value = value, .dtype = shown.dtype()});
+        const Datum& shown = m_own && !m_ownAttempt->failure ? m_result.values.ours[slot]
+                             : m_replay                      ? replayed().outcome.outputs[slot]
+                                                             : m_result.values.ours[slot];
+        Layer& layer = m_result.layers.emplace_back(
+            Layer{.site = m_result.site, .slot = slot, .value = value, .dtype = shown.dtype()});
         layer.shape = describe(shown).staticShape();
         layer.record = (m_own ? *m_ownAttempt : replayed()).outcome.record;
         if (!m_replay) {
@@ -150,7 +160,8 @@ private:
     {
         const size_t slot = layer.slot;
         Datum& ours = m_result.values.ours[slot];
-        const Expectation expected{theirs.value, channelAxisOf(layer.value, theirs.value), theirs.precision, m_rules.tolerance, m_rules.theirsIsUnderTest};
+        const Expectation expected{theirs.value, channelAxisOf(layer.value, theirs.value), theirs.precision,
+                                   m_rules.tolerance, m_rules.theirsIsUnderTest};
         if (m_derivation->isUnknowable || (m_own && m_ownAttempt->isUnsupported)) {
             layer.note = m_derivation->isUnknowable ? "it depends on random numbers" : m_ownAttempt->message;
             ours = theirs.value;
@@ -170,14 +181,16 @@ private:
                 return;
             isAccumulatedWithin = m_sharesInputs;
         }
-        layer.status = isAccumulatedWithin ? Status::Match : m_progress.tainted[m_node.id] ? Status::Inherited : Status::Drift;
+        layer.status = isAccumulatedWithin             ? Status::Match
+                       : m_progress.tainted[m_node.id] ? Status::Inherited
+                                                       : Status::Drift;
         if (ranAlike && layer.status != Status::Inherited) {
             layer.status = Status::Unchecked;
             layer.note = formatted("{} ran it on both sides", theirs.device == "engine" ? "the engine" : theirs.device);
         }
     }
 
-    /// Returns whether the step is right on right inputs. If not, it sets the status.
+    /// Returns whether the step is shown to be right on right inputs. If not, it sets the status.
     bool judgeIsolated(Layer& layer, const Expectation& expected)
     {
         const Derivation::Source source = derivationOf(layer.slot);
@@ -192,11 +205,22 @@ private:
                     return Datum();
                 }
             };
-            const bool mayAmplify = gap.rounding() == Rounding::Summed || (gap.size() > 1 && gap.rounding() != Rounding::None);
-            const Assessment isolated = assess(source.given, expected, traitsOf(m_node).rounding, mayAmplify ? jittered : Jittered(), m_program.workers);
+            const bool mayAmplify =
+                gap.rounding() == Rounding::Summed || (gap.size() > 1 && gap.rounding() != Rounding::None);
+            const Assessment isolated = assess(source.given, expected, traitsOf(m_node).rounding,
+                                               mayAmplify ? jittered : Jittered(), m_program.workers);
             layer.isolated = isolated.metrics;
             if (m_sharesInputs)
                 layer.accumulated = isolated.metrics;
+            // A gross error that rounding could explain is no fault, but neither is it a match.
+            if (isolated.isWithin && gap.size() > 1 && !expected.tolerance.isFixed() &&
+                isolated.metrics.distance >
+                    std::max(largestRoundingError,
+                             16 * roundingUnit(source.given.dtype(), expected.value.dtype(), expected.precision))) {
+                layer.note = formatted("the {} since the last pair amplify rounding too much to tell",
+                                       counted(static_cast<int64_t>(gap.size()), "node"));
+                return false;
+            }
             if (isolated.isWithin)
                 return true;
         }
@@ -255,7 +279,8 @@ private:
             if (layer != m_result.layers.end() && layer->accumulated && layer->accumulated->incomparable.empty() &&
                 layer->accumulated->differing == 0 && ours[slot].dtype() == next[slot].dtype())
                 next[slot] = ours[slot];
-            else if (next[slot].isTensor() && ours[slot].isTensor() && canConvert(next[slot].dtype(), ours[slot].dtype()) && next[slot].dtype() != ours[slot].dtype())
+            else if (next[slot].isTensor() && ours[slot].isTensor() &&
+                     canConvert(next[slot].dtype(), ours[slot].dtype()) && next[slot].dtype() != ours[slot].dtype())
                 next[slot] = convert(next[slot].tensor(), ours[slot].dtype());
         }
         if (m_own)
@@ -284,8 +309,12 @@ private:
     bool m_sharesInputs = false;
 };
 
-Comparison::Comparison(ProgramPtr program, const Data& inputs, int sample, std::unique_ptr<Trace> trace, std::shared_ptr<const ComparisonRules> rules)
-    : m_program(std::move(program)), m_rules(std::move(rules)), m_trace(std::move(trace)), m_own(m_program, inputs, sample),
+Comparison::Comparison(ProgramPtr program, const Data& inputs, int sample, std::unique_ptr<Trace> trace,
+                       std::shared_ptr<const ComparisonRules> rules)
+    : m_program(std::move(program)),
+      m_rules(std::move(rules)),
+      m_trace(std::move(trace)),
+      m_own(m_program, inputs, sample),
       m_progress{.tainted = IdVector<NodeId, bool>(m_program->model->nodes.size())}
 {
     if (m_trace)
@@ -293,8 +322,12 @@ Comparison::Comparison(ProgramPtr program, const Data& inputs, int sample, std::
 }
 
 Comparison::Comparison(const Comparison& other)
-    : m_program(other.m_program), m_rules(other.m_rules), m_trace(other.m_trace ? other.m_trace->clone() : nullptr),
-      m_own(other.m_own), m_replay(other.m_replay), m_progress(other.m_progress)
+    : m_program(other.m_program),
+      m_rules(other.m_rules),
+      m_trace(other.m_trace ? other.m_trace->clone() : nullptr),
+      m_own(other.m_own),
+      m_replay(other.m_replay),
+      m_progress(other.m_progress)
 {}
 
 Site Comparison::site() const

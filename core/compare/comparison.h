@@ -47,7 +47,8 @@ struct StepResult {
 class Comparison {
 public:
     /// With no trace, it is a plain run.
-    Comparison(ProgramPtr program, const Data& inputs, int sample, std::unique_ptr<Trace> trace, std::shared_ptr<const ComparisonRules> rules);
+    Comparison(ProgramPtr program, const Data& inputs, int sample, std::unique_ptr<Trace> trace,
+               std::shared_ptr<const ComparisonRules> rules);
     Comparison(const Comparison& other);
     Comparison(Comparison&&) = default;
     Comparison& operator=(Comparison&&) = default;

@@ -29,23 +29,34 @@ bool isWhole(const Tensor& tensor)
     return std::ranges::all_of(values.values<float>(), [](float value) { return value == std::floor(value); });
 }
 
+/// Pixels are whole numbers too, but their products with weights are not.
+bool weighsItsInput(const Node& node)
+{
+    const Category category = traitsOf(node).category;
+    return category == Category::Convolution || category == Category::Linear || category == Category::Normalization;
+}
+
 } // namespace
 
 Datum withDerivation(const Datum& datum, DerivationPtr derivation, size_t slot)
 {
     if (!datum.isTensor())
         return datum;
-    return Tensor(datum.dtype(), datum.tensor().shape(),
-                  std::make_shared<DerivedStorage>(Derivation::Source{datum, ValueId::None, std::move(derivation), slot}));
+    return Tensor(
+        datum.dtype(), datum.tensor().shape(),
+        std::make_shared<DerivedStorage>(Derivation::Source{datum, ValueId::None, std::move(derivation), slot}));
 }
 
 Derivation::Source sourceOf(const Datum& datum)
 {
-    const auto* derived = datum.isTensor() ? dynamic_cast<const DerivedStorage*>(datum.tensor().storage().get()) : nullptr;
-    return derived && derived->source.given.tensor().shape() == datum.tensor().shape() ? derived->source : Derivation::Source{datum};
+    const auto* derived =
+        datum.isTensor() ? dynamic_cast<const DerivedStorage*>(datum.tensor().storage().get()) : nullptr;
+    return derived && derived->source.given.tensor().shape() == datum.tensor().shape() ? derived->source
+                                                                                       : Derivation::Source{datum};
 }
 
-Gap::Gap(ProgramPtr program, const DerivationPtr& last, size_t slot) : m_program(std::move(program)), m_steps{last}, m_slot(slot)
+Gap::Gap(ProgramPtr program, const DerivationPtr& last, size_t slot)
+    : m_program(std::move(program)), m_steps{last}, m_slot(slot)
 {
     std::unordered_set<const Derivation*> seen;
     for (size_t next = 0; next < m_steps.size(); ++next) {
@@ -112,8 +123,11 @@ Datum Gap::replay(const Edits& edits, const Values& unedited) const
     Values values = unedited;
     std::vector<bool> changed(size());
     for (size_t step = 0; step < size(); ++step) {
-        const auto isChanged = [&](const Derivation::Source& source) { return source.earlier && changed[indexOf(*source.earlier)]; };
-        changed[step] = edits.contains(node(step).id) || values[step].empty() || std::ranges::any_of(m_steps[step]->sources, isChanged);
+        const auto isChanged = [&](const Derivation::Source& source) {
+            return source.earlier && changed[indexOf(*source.earlier)];
+        };
+        changed[step] = edits.contains(node(step).id) || values[step].empty() ||
+                        std::ranges::any_of(m_steps[step]->sources, isChanged);
         if (changed[step])
             values[step] = run(step, inputsOf(step, values), edits);
     }
@@ -136,11 +150,13 @@ Datum Gap::jittered(const Edits& edits, double amount) const
         const Rounding rounding = traitsOf(node(step)).rounding;
         Data inputs = inputsOf(step, values);
         // A sum's rounding follows its terms, which only its operand shows.
-        if (rounding == Rounding::Summed && !inputs.empty() && canJitter(inputs[0]))
+        if (rounding == Rounding::Summed && !inputs.empty() && canJitter(inputs[0]) &&
+            (weighsItsInput(node(step)) || !isWhole(inputs[0].tensor())))
             inputs[0] = jitter(inputs[0].tensor(), amount, ++seed);
         values[step] = run(step, inputs, edits);
         for (Datum& output : values[step]) {
-            if ((rounding != Rounding::None || derivation.hiddenSteps > 0) && canJitter(output) && !isWhole(output.tensor()))
+            if ((rounding != Rounding::None || derivation.hiddenSteps > 0) && canJitter(output) &&
+                !isWhole(output.tensor()))
                 output = jitter(output.tensor(), amount * std::sqrt(1.0 + derivation.hiddenSteps), ++seed);
         }
         for (const Derivation::Source& source : derivation.sources) {

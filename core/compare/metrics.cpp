@@ -35,7 +35,8 @@ struct Sums {
         referenceSquared += other.referenceSquared;
         specials += other.specials;
         if (other.maxAbs > maxAbs || (other.maxAbs == maxAbs && other.worstBlock < worstBlock))
-            std::tie(maxAbs, worstBlock, worstBlockLength) = std::tie(other.maxAbs, other.worstBlock, other.worstBlockLength);
+            std::tie(maxAbs, worstBlock, worstBlockLength) =
+                std::tie(other.maxAbs, other.worstBlock, other.worstBlockLength);
     }
 };
 
@@ -52,8 +53,10 @@ Wide differenceOf(T a, T b)
 template <class Wide, class T>
 Sums sumBlock(const T* a, const T* b, int64_t count)
 {
-    Wide error = 0, reference = 0, differing = 0, absolute = 0, oursSquared = 0, referenceSquared = 0, peak = 0, specials = 0;
-#pragma omp simd reduction(+ : error, reference, differing, absolute, oursSquared, referenceSquared, specials) reduction(max : peak)
+    Wide error = 0, reference = 0, differing = 0, absolute = 0, oursSquared = 0, referenceSquared = 0, peak = 0,
+         specials = 0;
+#pragma omp simd reduction(+ : error, reference, differing, absolute, oursSquared, referenceSquared, specials)         \
+    reduction(max : peak)
     for (int64_t i = 0; i < count; ++i) {
         const Wide raw = std::abs(differenceOf<Wide>(a[i], b[i]));
         const bool usable = std::is_same_v<Wide, float> || raw < static_cast<Wide>(infinity);
@@ -69,7 +72,8 @@ Sums sumBlock(const T* a, const T* b, int64_t count)
         differing += difference != 0 ? 1 : 0;
         peak = difference > peak ? difference : peak;
     }
-    return {{error, reference, differing}, absolute, oursSquared, referenceSquared, peak, -1, count, static_cast<int64_t>(specials)};
+    return {{error, reference, differing}, absolute, oursSquared, referenceSquared, peak, -1, count,
+            static_cast<int64_t>(specials)};
 }
 
 template <class T>
@@ -82,7 +86,8 @@ Sums sumRun(const T* a, const T* b, int64_t begin, int64_t end)
         bool isSound = false;
         if constexpr (std::is_same_v<T, float>) {
             block = sumBlock<float>(a + begin, b + begin, count);
-            isSound = std::isfinite(block.oursSquared + block.referenceSquared + block.errors.error) && (block.maxAbs == 0 || block.maxAbs > 1e-15);
+            isSound = std::isfinite(block.oursSquared + block.referenceSquared + block.errors.error) &&
+                      (block.maxAbs == 0 || block.maxAbs > 1e-15);
         }
         if (!isSound)
             block = sumBlock<double>(a + begin, b + begin, count);
@@ -145,13 +150,18 @@ void summarize(const Sums& sums, Deviation& deviation)
     metrics.meanAbs = metrics.count > 0 ? sums.absolute / metrics.count : 0;
     metrics.relativeL2 = ratioOfNorms(sums.errors.error, sums.referenceSquared);
     // Against the smaller of two scales: all of the reference, and the differing elements' as if all were like them.
-    const double scale = std::min(sums.referenceSquared, (sums.errors.reference + sums.errors.error) * metrics.count / std::max(sums.errors.differing, 1.0));
+    const double scale = std::min(sums.referenceSquared, (sums.errors.reference + sums.errors.error) * metrics.count /
+                                                             std::max(sums.errors.differing, 1.0));
     metrics.distance = metrics.unequalSpecials > 0 ? infinity : ratioOfNorms(sums.errors.error, scale);
     // From the error rather than from a dot product, which would lose everything near 1.
     const double ours = std::sqrt(sums.oursSquared);
     const double reference = std::sqrt(sums.referenceSquared);
     if (sums.errors.error > 0)
-        metrics.cosine = ours * reference == 0 ? 0 : std::clamp(1 - (sums.errors.error - (ours - reference) * (ours - reference)) / (2 * ours * reference), -1.0, 1.0);
+        metrics.cosine =
+            ours * reference == 0
+                ? 0
+                : std::clamp(1 - (sums.errors.error - (ours - reference) * (ours - reference)) / (2 * ours * reference),
+                             -1.0, 1.0);
     for (const auto& [index, channel] : deviation.channels | std::views::enumerate) {
         if (const double error = ratioOfNorms(channel.error, channel.reference); error > metrics.worstChannelError)
             std::tie(metrics.worstChannel, metrics.worstChannelError) = std::pair(index, error);
@@ -159,16 +169,19 @@ void summarize(const Sums& sums, Deviation& deviation)
 }
 
 template <class T>
-Deviation measureAs(const Tensor& ours, const Tensor& reference, std::optional<int64_t> channelAxis, const Workers& workers)
+Deviation measureAs(const Tensor& ours, const Tensor& reference, std::optional<int64_t> channelAxis,
+                    const Workers& workers)
 {
     const T* a = ours.values<T>().data();
     const T* b = reference.values<T>().data();
-    const AxisSplit split = channelAxis && ours.count() > 0 ? splitAt(ours.shape(), *channelAxis) : AxisSplit{ours.count(), 1, 1};
+    const AxisSplit split =
+        channelAxis && ours.count() > 0 ? splitAt(ours.shape(), *channelAxis) : AxisSplit{ours.count(), 1, 1};
     const bool hasChannels = split.size > 1 && split.outer * split.inner > 1;
     const bool byPlanes = hasChannels && split.inner >= 32;
     const int64_t unit = byPlanes ? split.inner : split.size * split.inner;
 
-    Deviation deviation{.metrics = {.count = ours.count()}, .channels = std::vector<ErrorSums>(hasChannels ? split.size : 0)};
+    Deviation deviation{.metrics = {.count = ours.count()},
+                        .channels = std::vector<ErrorSums>(hasChannels ? split.size : 0)};
     std::map<int64_t, Sums> parts; // Merged in order, so that the figures do not depend on the threads' timing.
     std::mutex mutex;
     workers.forRanges(ours.count() / unit, Workers::grainFor(unit), [&](int64_t begin, int64_t end) {
@@ -190,7 +203,8 @@ Deviation measureAs(const Tensor& ours, const Tensor& reference, std::optional<i
     for (const auto& [begin, sums] : parts)
         total.merge(sums);
     for (int64_t i = total.worstBlock + total.worstBlockLength - 1; total.maxAbs > 0 && i >= total.worstBlock; --i) {
-        if (const double difference = std::abs(differenceOf<double>(a[i], b[i])); difference >= total.maxAbs * (1 - 1e-7) && difference < infinity)
+        if (const double difference = std::abs(differenceOf<double>(a[i], b[i]));
+            difference >= total.maxAbs * (1 - 1e-7) && difference < infinity)
             deviation.metrics.worstElement = i;
     }
     if (total.specials > 0)
@@ -203,7 +217,8 @@ Tensor asReals(const Tensor& tensor)
 {
     if (infoOf(tensor.dtype()).kind != DTypeKind::Complex)
         return tensor;
-    return {tensor.dtype() == DType::Complex64 ? DType::Float32 : DType::Float64, {2 * tensor.count()}, tensor.storage()};
+    return {
+        tensor.dtype() == DType::Complex64 ? DType::Float32 : DType::Float64, {2 * tensor.count()}, tensor.storage()};
 }
 
 void collect(const Datum& datum, std::vector<Tensor>& tensors)
@@ -220,23 +235,33 @@ std::expected<std::array<Tensor, 2>, std::string> comparableForms(const Datum& o
     std::array<std::vector<Tensor>, 2> sides;
     collect(ours, sides[0]);
     collect(reference, sides[1]);
-    const auto agree = [](const Tensor& a, const Tensor& b) { return a.shape() == b.shape() && canConvert(a.dtype(), DType::Float64) == canConvert(b.dtype(), DType::Float64) && (canConvert(a.dtype(), DType::Float64) || a.dtype() == b.dtype()); };
+    const auto agree = [](const Tensor& a, const Tensor& b) {
+        return a.shape() == b.shape() &&
+               canConvert(a.dtype(), DType::Float64) == canConvert(b.dtype(), DType::Float64) &&
+               (canConvert(a.dtype(), DType::Float64) || a.dtype() == b.dtype());
+    };
     if (ours.kind() != reference.kind() || !std::ranges::equal(sides[0], sides[1], agree))
         return std::unexpected(formatted("{} against the reference's {}", toString(ours), toString(reference)));
 
     for (auto&& [a, b] : std::views::zip(sides[0], sides[1])) {
         if (a.dtype() == DType::String) { // Strings are either equal or not.
-            const auto unequal = std::views::zip_transform(std::not_equal_to(), a.values<std::string>(), b.values<std::string>());
-            std::tie(a, b) = std::pair(Tensor::of(a.shape(), std::vector<int64_t>(std::from_range, unequal)), zeros(DType::Int64, a.shape()));
+            const auto unequal =
+                std::views::zip_transform(std::not_equal_to(), a.values<std::string>(), b.values<std::string>());
+            std::tie(a, b) = std::pair(Tensor::of(a.shape(), std::vector<int64_t>(std::from_range, unequal)),
+                                       zeros(DType::Int64, a.shape()));
         }
         std::tie(a, b) = std::pair(asReals(a), asReals(b));
         const auto fitsFloat = [](DType dtype) { return isFloat(dtype) && dtype != DType::Float64; };
-        DType common = fitsFloat(a.dtype()) && fitsFloat(b.dtype()) ? DType::Float32 : isInteger(a.dtype()) && isInteger(b.dtype()) ? DType::Int64 : DType::Float64;
+        DType common = fitsFloat(a.dtype()) && fitsFloat(b.dtype())   ? DType::Float32
+                       : isInteger(a.dtype()) && isInteger(b.dtype()) ? DType::Int64
+                                                                      : DType::Float64;
         common = sides[0].size() > 1 ? DType::Float64 : common;
         for (Tensor* tensor : {&a, &b})
             *tensor = convert(sides[0].size() > 1 ? tensor->reshaped({tensor->count()}) : *tensor, common);
     }
-    const auto whole = [](const std::vector<Tensor>& parts) { return parts.empty() ? zeros(DType::Int64, {0}) : parts.size() == 1 ? parts[0] : concatenate(parts, 0); };
+    const auto whole = [](const std::vector<Tensor>& parts) {
+        return parts.empty() ? zeros(DType::Int64, {0}) : parts.size() == 1 ? parts[0] : concatenate(parts, 0);
+    };
     return std::array{whole(sides[0]), whole(sides[1])};
 }
 
@@ -277,15 +302,17 @@ int64_t countBeyond(const Datum& ours, const Datum& reference, double absolute, 
     const auto [x, y] = comparableForms(ours, reference).value();
     std::atomic<int64_t> beyond = 0;
     withComparedType(x.dtype(), [&]<class T>(T) {
-        workers.forRanges(x.count(), Workers::grainFor(1), [&, a = x.values<T>().data(), b = y.values<T>().data()](int64_t begin, int64_t end) {
-            int64_t count = 0;
+        workers.forRanges(x.count(), Workers::grainFor(1),
+                          [&, a = x.values<T>().data(), b = y.values<T>().data()](int64_t begin, int64_t end) {
+                              int64_t count = 0;
 #pragma omp simd reduction(+ : count)
-            for (int64_t i = begin; i < end; ++i) {
-                const double difference = std::abs(differenceOf<double>(a[i], b[i]));
-                count += (difference > absolute + relative * std::abs(static_cast<double>(b[i]))) & (difference < infinity);
-            }
-            beyond += count;
-        });
+                              for (int64_t i = begin; i < end; ++i) {
+                                  const double difference = std::abs(differenceOf<double>(a[i], b[i]));
+                                  count += (difference > absolute + relative * std::abs(static_cast<double>(b[i]))) &
+                                           (difference < infinity);
+                              }
+                              beyond += count;
+                          });
     });
     return beyond;
 }

@@ -51,6 +51,7 @@ Deviation measure(const Datum& ours, const Datum& reference, std::optional<int64
                   const Workers& workers = {});
 
 /// The elements with |ours - reference| > absolute + relative * |reference|, of data that `measure` could compare.
-int64_t countBeyond(const Datum& ours, const Datum& reference, double absolute, double relative, const Workers& workers = {});
+int64_t countBeyond(const Datum& ours, const Datum& reference, double absolute, double relative,
+                    const Workers& workers = {});
 
 } // namespace opscope

@@ -24,7 +24,10 @@ double rootMean(double sum, double count)
 class RoundingRule {
 public:
     RoundingRule(const Deviation& error, double unit, double floor, bool isQuantized)
-        : m_error(error), m_unit(unit), m_floor(floor), m_isQuantized(isQuantized),
+        : m_error(error),
+          m_unit(unit),
+          m_floor(floor),
+          m_isQuantized(isQuantized),
           m_scale(rootMean(error.total.reference, error.total.differing))
     {}
 
@@ -41,7 +44,8 @@ public:
         const double leastScale = m_scale * (m_isQuantized ? 1 : m_unit > 1e-4 ? 0.1 : 0.01);
         for (const auto& [index, channel] : m_error.channels | std::views::enumerate) {
             const bool hasNoise = noise && noise->channels.size() == m_error.channels.size();
-            if (channel.differing >= fewestInChannel && !holds(channel, hasNoise ? noise->channels[index] : ErrorSums(), channelSlack, leastScale))
+            if (channel.differing >= fewestInChannel &&
+                !holds(channel, hasNoise ? noise->channels[index] : ErrorSums(), channelSlack, leastScale))
                 return false;
         }
         return true;
@@ -51,7 +55,8 @@ private:
     bool holds(const ErrorSums& error, const ErrorSums& noise, double slack, double leastScale) const
     {
         const double scale = std::max(rootMean(error.reference, error.differing), leastScale);
-        return rootMean(error.error, error.differing) <= slack * (m_unit * scale + m_floor + noiseSlack * rootMean(noise.error, noise.differing));
+        return rootMean(error.error, error.differing) <=
+               slack * (m_unit * scale + m_floor + noiseSlack * rootMean(noise.error, noise.differing));
     }
 
     const Deviation& m_error;
@@ -76,7 +81,8 @@ double roundingUnit(DType ours, DType theirs, const Precision& precision)
     return epsilon * (epsilon > epsilonOf(DType::Float32) ? unitsOfLowPrecision : unitsOfFullPrecision);
 }
 
-Assessment assess(const Datum& result, const Expectation& expected, Rounding rounding, const Jittered& jittered, const Workers& workers)
+Assessment assess(const Datum& result, const Expectation& expected, Rounding rounding, const Jittered& jittered,
+                  const Workers& workers)
 {
     const Datum& ours = expected.isUnderTest ? expected.value : result;
     const Datum& theirs = expected.isUnderTest ? result : expected.value;
@@ -86,22 +92,28 @@ Assessment assess(const Datum& result, const Expectation& expected, Rounding rou
     if (!metrics.incomparable.empty())
         return assessment;
     const auto countElements = [&](double absolute, double relative) {
-        metrics.outOfTolerance = metrics.unequalSpecials + (metrics.maxAbs > absolute ? countBeyond(ours, theirs, absolute, relative, workers) : 0);
+        metrics.outOfTolerance =
+            metrics.unequalSpecials +
+            (metrics.maxAbs > absolute ? countBeyond(ours, theirs, absolute, relative, workers) : 0);
         return metrics.outOfTolerance == 0;
     };
     if (expected.tolerance.isFixed()) {
-        assessment.isWithin = countElements(expected.tolerance.absolute.value_or(0), expected.tolerance.relative.value_or(0));
+        assessment.isWithin =
+            countElements(expected.tolerance.absolute.value_or(0), expected.tolerance.relative.value_or(0));
         return assessment;
     }
 
     const double unit = roundingUnit(result.dtype(), expected.value.dtype(), expected.precision);
     const double floor = rounding == Rounding::Approximated && !expected.precision.isQuantized ? unit / 32 : 0;
     const RoundingRule rule(error, unit, floor, expected.precision.isQuantized);
-    const auto holds = [&](const Deviation* noise) { return countElements(rule.elementBound(noise), elementSlack * unit) && rule.holdsInSums(noise); };
+    const auto holds = [&](const Deviation* noise) {
+        return countElements(rule.elementBound(noise), elementSlack * unit) && rule.holdsInSums(noise);
+    };
     assessment.isWithin = holds(nullptr);
     if (assessment.isWithin || !jittered || metrics.unequalSpecials > 0)
         return assessment;
-    const double amount = jitterShare * (unit > 0 ? unit : roundingUnit(DType::Float32, DType::Float32, expected.precision));
+    const double amount =
+        jitterShare * (unit > 0 ? unit : roundingUnit(DType::Float32, DType::Float32, expected.precision));
     const Deviation noise = measure(jittered(amount), result, expected.channelAxis, workers);
     if (noise.metrics.incomparable.empty())
         assessment.isWithin = holds(&noise);

@@ -7,7 +7,8 @@ namespace {
 
 class RunTrace final : public Trace {
 public:
-    RunTrace(Execution execution, std::shared_ptr<const Pairs> pairs) : m_execution(std::move(execution)), m_pairs(std::move(pairs))
+    RunTrace(Execution execution, std::shared_ptr<const Pairs> pairs)
+        : m_execution(std::move(execution)), m_pairs(std::move(pairs))
     {
         m_wanted = std::make_shared<const std::unordered_set<ValueId>>(
             std::from_range, *m_pairs | std::views::values | std::views::transform(&Pair::theirs));
@@ -28,7 +29,8 @@ public:
         if (!ready)
             return std::nullopt;
         Datum& theirs = ready.mapped().value;
-        if (theirs.isTensor() && like.isTensor() && (pair->second.layout != Layout::Plain || pair->second.how >= PairedBy::Value) &&
+        if (theirs.isTensor() && like.isTensor() &&
+            (pair->second.layout != Layout::Plain || pair->second.how >= PairedBy::Value) &&
             fittingBlock(theirs.tensor().shape(), like.tensor().shape(), pair->second.layout))
             theirs = fromLayout(theirs.tensor(), pair->second.layout, like.tensor().shape());
         return std::move(ready.mapped());

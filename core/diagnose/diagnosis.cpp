@@ -31,7 +31,8 @@ void search(Inquiry& inquiry, const Model* theirModel, const TwinOf& twinOf)
         // From the last node back, so that of equal edits the one nearest the evidence comes first.
         for (size_t step = gap.size(); step-- > 0;) {
             const Node& node = gap.node(step);
-            if (!node.schema || !node.bodies.empty() || !gap[step].fixedOutputs.empty() || node.outputs[0] == ValueId::None)
+            if (!node.schema || !node.bodies.empty() || !gap[step].fixedOutputs.empty() ||
+                node.outputs[0] == ValueId::None)
                 continue;
             for (const Family family : tier) {
                 try {
@@ -77,7 +78,9 @@ Diagnosis diagnose(const Origin& origin, const Model* theirModel, const TwinOf& 
         if (!inquiry.confirmed().empty()) {
             takeConfirmed(inquiry, diagnosis);
             if (const auto first = std::exchange(diagnosis.nearest, {})) {
-                diagnosis.cause->observation = formatted("{}, and in {} {}", first->observation, (*origin.gap.program().model)[diagnosis.cause->culprit].title(), diagnosis.cause->observation);
+                diagnosis.cause->observation = formatted(
+                    "{}, and in {} {}", first->observation,
+                    (*origin.gap.program().model)[diagnosis.cause->culprit].title(), diagnosis.cause->observation);
                 diagnosis.cause->change = first->change + " and " + diagnosis.cause->change;
                 diagnosis.cause->culprit = first->culprit;
                 diagnosis.ties.clear();
@@ -94,7 +97,8 @@ Diagnosis diagnose(const Origin& origin, const Model* theirModel, const TwinOf& 
 bool explains(const Edits& edits, const Origin& origin)
 {
     const Gap& gap = origin.gap;
-    if (gap.size() > longestGap || std::ranges::none_of(std::views::iota(size_t{0}, gap.size()), [&](size_t step) { return edits.contains(gap.node(step).id); }))
+    if (gap.size() > longestGap || std::ranges::none_of(std::views::iota(size_t{0}, gap.size()),
+                                                        [&](size_t step) { return edits.contains(gap.node(step).id); }))
         return false;
     Inquiry inquiry(origin, {}, std::chrono::steady_clock::time_point::max(), {});
     inquiry.test({.edits = edits});

@@ -24,8 +24,9 @@ std::optional<std::string> weightDifference(const Tensor& ours, const Tensor& th
         return "is " + metrics.incomparable;
     if (metrics.differing == 0 || metrics.worstElement < 0 || metrics.count != ours.count())
         return std::nullopt;
-    return formatted("differs in {} of {}, most at [{}]: {} against {}", withSeparators(metrics.differing), counted(metrics.count, "element"),
-                     joined(coordinatesOf(metrics.worstElement, ours.shape())), elementAt(ours, metrics.worstElement), elementAt(theirs, metrics.worstElement));
+    return formatted("differs in {} of {}, most at [{}]: {} against {}", withSeparators(metrics.differing),
+                     counted(metrics.count, "element"), joined(coordinatesOf(metrics.worstElement, ours.shape())),
+                     elementAt(ours, metrics.worstElement), elementAt(theirs, metrics.worstElement));
 }
 
 bool areSameInAnotherOrder(std::vector<double> a, std::vector<double> b, double tolerance)
@@ -56,7 +57,8 @@ std::vector<std::string> confinements(const std::vector<int64_t>& wrong, const S
         return {"only on the borders"};
     for (const auto& [axis, seen] : indices | std::views::enumerate) {
         if (2 * std::ssize(seen) <= shape[axis])
-            phrases.push_back(formatted("only at {} {} of axis {}{}", seen.size() == 1 ? "index" : "indices", toString(AttributeValue(Shape(seen.begin(), seen.end()))), axis,
+            phrases.push_back(formatted("only at {} {} of axis {}{}", seen.size() == 1 ? "index" : "indices",
+                                        toString(AttributeValue(Shape(seen.begin(), seen.end()))), axis,
                                         format.isKnown() ? formatted(" ({})", format.axes[axis]) : ""));
     }
     return phrases;
@@ -78,10 +80,12 @@ std::vector<std::string> differencesBetween(const Model& ours, const Node& node,
         const AttributeValue* a = node.findAttribute(name);
         const AttributeValue* b = twin.findAttribute(name);
         if (!a || !b || (*a != *b && !std::holds_alternative<GraphId>(*a)))
-            differences.push_back(formatted("{} is {} against the reference's {}", name, a ? toString(*a) : "unset", b ? toString(*b) : "unset"));
+            differences.push_back(formatted("{} is {} against the reference's {}", name, a ? toString(*a) : "unset",
+                                            b ? toString(*b) : "unset"));
     }
     if (node.inputs.size() != twin.inputs.size())
-        differences.push_back(formatted("it has {} against the reference's {}", counted(std::ssize(node.inputs), "input"), twin.inputs.size()));
+        differences.push_back(formatted("it has {} against the reference's {}",
+                                        counted(std::ssize(node.inputs), "input"), twin.inputs.size()));
     for (const auto [a, b] : std::views::zip(node.inputs, twin.inputs)) {
         if (a == ValueId::None || b == ValueId::None || !ours[a].weight || !theirs[b].weight)
             continue;
@@ -97,7 +101,8 @@ std::string describeError(const Datum& result, const Datum& expected, const Form
     if (!metrics.incomparable.empty())
         return "it gives " + metrics.incomparable;
     if (metrics.unequalSpecials > 0)
-        return formatted("it has {} NaN and {} inf, against the reference's {} and {}", metrics.nans, metrics.infs, metrics.referenceNans, metrics.referenceInfs);
+        return formatted("it has {} NaN and {} inf, against the reference's {} and {}", metrics.nans, metrics.infs,
+                         metrics.referenceNans, metrics.referenceInfs);
     if (!result.isTensor() || !canConvert(result.dtype(), DType::Float64))
         return formatted("{} of {} differ", withSeparators(metrics.differing), counted(metrics.count, "element"));
 
@@ -112,13 +117,19 @@ std::string describeError(const Datum& result, const Datum& expected, const Form
             wrong.push_back(static_cast<int64_t>(i));
     }
     const Shape& shape = result.tensor().shape();
-    const std::vector<std::string> where = 2 * wrong.size() > a.size() ? std::vector<std::string>() : confinements(wrong, shape, format.axes.size() == shape.size() ? format : Format());
-    const std::string extent = formatted("{} of {} are off", withSeparators(std::ssize(wrong)), counted(metrics.count, "element"));
+    const std::vector<std::string> where =
+        2 * wrong.size() > a.size()
+            ? std::vector<std::string>()
+            : confinements(wrong, shape, format.axes.size() == shape.size() ? format : Format());
+    const std::string extent =
+        formatted("{} of {} are off", withSeparators(std::ssize(wrong)), counted(metrics.count, "element"));
     if (!where.empty())
         return extent + ", " + joined(where);
     if (statisticsOf(result.tensor()).largest() == 65504 || statisticsOf(expected.tensor()).largest() == 65504)
         return extent + ", and one side stops at 65504, the largest float16";
-    return formatted("{}, {} (cosine {:.4g})", extent, std::abs(metrics.cosine) < 0.5 ? "and the two have little in common" : "all over the tensor", metrics.cosine);
+    return formatted("{}, {} (cosine {:.4g})", extent,
+                     std::abs(metrics.cosine) < 0.5 ? "and the two have little in common" : "all over the tensor",
+                     metrics.cosine);
 }
 
 } // namespace opscope

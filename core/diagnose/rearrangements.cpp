@@ -69,21 +69,30 @@ public:
             return;
         const Shape moved = permuted(m_shape, order);
         const Operation transposing{"Transpose", {}, {{"perm", order}}};
-        const std::string hint = m_isWeight && m_rank == 4 ? "TensorFlow stores convolution kernels as HWIO; ONNX and PyTorch as OIHW." : "";
+        const std::string hint =
+            m_isWeight && m_rank == 4 ? "TensorFlow stores convolution kernels as HWIO; ONNX and PyTorch as OIHW." : "";
         m_found.push_back({formatted("transposed by [{}]", joined(order)), {transposing}, moved});
         if (moved != m_shape) // Else these two are the same as a transpose.
-            m_found.push_back({formatted("transposed by [{}] and reshaped back", joined(order)), {transposing, reshaping(m_shape)}, m_shape, hint});
-        m_found.push_back({formatted("read as a {} buffer, whose axes are in the order [{}],", toString(moved), joined(order)),
-                           {reshaping(moved), {"Transpose", {}, {{"perm", inverseOf(order)}}}}, m_shape, hint});
+            m_found.push_back({formatted("transposed by [{}] and reshaped back", joined(order)),
+                               {transposing, reshaping(m_shape)},
+                               m_shape,
+                               hint});
+        m_found.push_back(
+            {formatted("read as a {} buffer, whose axes are in the order [{}],", toString(moved), joined(order)),
+             {reshaping(moved), {"Transpose", {}, {{"perm", inverseOf(order)}}}},
+             m_shape,
+             hint});
     }
 
     void addFlip(const Shape& axes)
     {
         if (std::ranges::any_of(axes, [&](int64_t axis) { return m_shape[axis] < 2; }) || !m_flips.insert(axes).second)
             return;
-        Rearrangement flip{formatted("flipped along {} {}", axes.size() == 1 ? "axis" : "axes", joined(axes)), {}, m_shape};
+        Rearrangement flip{
+            formatted("flipped along {} {}", axes.size() == 1 ? "axis" : "axes", joined(axes)), {}, m_shape};
         for (const int64_t axis : axes)
-            flip.operations.push_back(gathering(axis, {std::from_range, ascending(m_shape[axis]) | std::views::reverse}));
+            flip.operations.push_back(
+                gathering(axis, {std::from_range, ascending(m_shape[axis]) | std::views::reverse}));
         if (axes.size() == 1 && m_shape[axes[0]] == 3 && (axes[0] == 1 || (!m_isWeight && axes[0] == m_rank - 1)))
             flip.hint = "Three channels in reverse: one side expects BGR, as OpenCV gives it, and the other RGB.";
         m_found.push_back(std::move(flip));
@@ -134,12 +143,14 @@ private:
             return;
         addFlip({axis});
         for (const int64_t blocks : {2, 3, 4}) {
-            for (const Shape& order : size % blocks == 0 && (blocks < 4 || m_isWeight) ? otherOrders(blocks) : std::vector<Shape>())
+            for (const Shape& order :
+                 size % blocks == 0 && (blocks < 4 || m_isWeight) ? otherOrders(blocks) : std::vector<Shape>())
                 addGather(axis, blockIndices(size, order), formatted("put in the block order {}", joined(order)));
         }
         // As a channel shuffle, interleaved halves, or a flatten in another order would leave it.
         for (int64_t rows = 2; rows < size; ++rows) {
-            if (size % rows != 0 || (std::min(rows, size / rows) > 4 && !(m_isWeight && m_rank == 2 && isSquare(rows, size))))
+            if (size % rows != 0 ||
+                (std::min(rows, size / rows) > 4 && !(m_isWeight && m_rank == 2 && isSquare(rows, size))))
                 continue;
             Shape indices(size);
             for (int64_t i = 0; i < size; ++i)
@@ -156,7 +167,9 @@ private:
     /// Whether one of the two factors could be the area of a feature map.
     static bool isSquare(int64_t rows, int64_t size)
     {
-        return std::ranges::any_of(std::array{rows, size / rows}, [](int64_t area) { return std::pow(std::round(std::sqrt(area)), 2) == area && area <= 256; });
+        return std::ranges::any_of(std::array{rows, size / rows}, [](int64_t area) {
+            return std::pow(std::round(std::sqrt(area)), 2) == area && area <= 256;
+        });
     }
 
     void addBlocked(Layout layout)
@@ -165,7 +178,9 @@ private:
         if (!m_isWeight || !stored || elementCount(*stored) != elementCount(m_shape))
             return;
         const Tensor offsets = Tensor::of(*stored, ascending(elementCount(m_shape)));
-        m_found.push_back({"read as " + nameOf(layout), {{"Reshape", {integersOf({-1})}}, {"Gather", {fromLayout(offsets, layout, m_shape)}}}, m_shape});
+        m_found.push_back({"read as " + nameOf(layout),
+                           {{"Reshape", {integersOf({-1})}}, {"Gather", {fromLayout(offsets, layout, m_shape)}}},
+                           m_shape});
     }
 
     const Shape& m_shape;

@@ -19,7 +19,9 @@ constexpr double leastGain = 0.7; // An iteration that leaves more of the error 
 class Residuals {
 public:
     /// With a `stride`, only some of the elements are looked at.
-    Residuals(const Suspect& suspect, const EditOf& editOf, int64_t stride) : m_suspect(suspect), m_editOf(editOf), m_stride(stride) {}
+    Residuals(const Suspect& suspect, const EditOf& editOf, int64_t stride)
+        : m_suspect(suspect), m_editOf(editOf), m_stride(stride)
+    {}
 
     /// Empty if the edit fails or gives another shape.
     Eigen::VectorXd at(const Numbers& numbers) const
@@ -38,7 +40,10 @@ public:
         }
     }
 
-    static double sizeOf(const Eigen::VectorXd& residuals) { return residuals.size() == 0 ? HUGE_VAL : residuals.norm(); }
+    static double sizeOf(const Eigen::VectorXd& residuals)
+    {
+        return residuals.size() == 0 ? HUGE_VAL : residuals.norm();
+    }
 
 private:
     Eigen::ArrayXd sampled(const Tensor& tensor) const
@@ -59,7 +64,8 @@ double stepFor(double number)
 }
 
 /// Takes the steps that `direction` gives, halving those that overshoot. Returns whether the error fell well.
-bool descend(const Residuals& residuals, Numbers& numbers, const std::function<Eigen::VectorXd(const Eigen::VectorXd&)>& direction)
+bool descend(const Residuals& residuals, Numbers& numbers,
+             const std::function<Eigen::VectorXd(const Eigen::VectorXd&)>& direction)
 {
     Eigen::VectorXd current = residuals.at(numbers);
     const double initial = Residuals::sizeOf(current);
@@ -87,9 +93,17 @@ Numbers plainCandidates(double value)
         const double unit = std::pow(10, std::floor(std::log10(std::abs(value))) - digits + 1);
         return std::round(value / unit) * unit;
     };
-    Numbers candidates{rounded(1), rounded(2), 1 / std::round(1 / value), rounded(3), std::copysign(1 / std::sqrt(std::round(1 / (value * value))), value),
-                       std::copysign(std::sqrt(std::round(value * value)), value), rounded(4), rounded(5)};
-    std::erase_if(candidates, [&](double candidate) { return !(std::abs(candidate - value) < (candidate == rounded(1) ? 0.3 : 2e-3) * std::abs(value)); });
+    Numbers candidates{rounded(1),
+                       rounded(2),
+                       1 / std::round(1 / value),
+                       rounded(3),
+                       std::copysign(1 / std::sqrt(std::round(1 / (value * value))), value),
+                       std::copysign(std::sqrt(std::round(value * value)), value),
+                       rounded(4),
+                       rounded(5)};
+    std::erase_if(candidates, [&](double candidate) {
+        return !(std::abs(candidate - value) < (candidate == rounded(1) ? 0.3 : 2e-3) * std::abs(value));
+    });
     if (std::abs(value) < 1e-3)
         candidates.push_back(0);
     return candidates;
@@ -98,7 +112,8 @@ Numbers plainCandidates(double value)
 bool hasEnoughElements(const Suspect& suspect, size_t numbers)
 {
     const Datum& expected = suspect.inquiry().expected().value;
-    return expected.isTensor() && isFloat(expected.dtype()) && expected.tensor().count() >= elementsPerNumber * static_cast<int64_t>(numbers);
+    return expected.isTensor() && isFloat(expected.dtype()) &&
+           expected.tensor().count() >= elementsPerNumber * static_cast<int64_t>(numbers);
 }
 
 } // namespace
@@ -109,7 +124,9 @@ std::optional<Numbers> solve(const Suspect& suspect, const std::vector<Numbers>&
         return std::nullopt;
     // An odd stride, so that it does not keep to one column of a width that is a power of two.
     const Residuals residuals(suspect, editOf, suspect.inquiry().expected().value.tensor().count() / 32768 | 1);
-    const Numbers errors(std::from_range, starts | std::views::transform([&](const Numbers& start) { return Residuals::sizeOf(residuals.at(start)); }));
+    const Numbers errors(std::from_range, starts | std::views::transform([&](const Numbers& start) {
+                                              return Residuals::sizeOf(residuals.at(start));
+                                          }));
     Numbers numbers = starts[std::ranges::min_element(errors) - errors.begin()];
 
     descend(residuals, numbers, [&](const Eigen::VectorXd& current) -> Eigen::VectorXd {
@@ -122,7 +139,8 @@ std::optional<Numbers> solve(const Suspect& suspect, const std::vector<Numbers>&
                 return {};
             slopes.col(index) = (next - current) / stepFor(numbers[index]);
         }
-        const Eigen::VectorXd move = slopes.transpose().lazyProduct(slopes).ldlt().solve(-slopes.transpose().lazyProduct(current));
+        const Eigen::VectorXd move =
+            slopes.transpose().lazyProduct(slopes).ldlt().solve(-slopes.transpose().lazyProduct(current));
         // If even the linear model explains next to nothing, no step is worth a replay.
         return (current + slopes.lazyProduct(move)).norm() < 0.98 * current.norm() ? move : Eigen::VectorXd();
     });
@@ -141,7 +159,8 @@ std::optional<Numbers> solve(const Suspect& suspect, const std::vector<Numbers>&
     return numbers;
 }
 
-std::optional<Numbers> solvePerChannel(const Suspect& suspect, int64_t channelAxis, Numbers numbers, const EditOf& editOf)
+std::optional<Numbers> solvePerChannel(const Suspect& suspect, int64_t channelAxis, Numbers numbers,
+                                       const EditOf& editOf)
 {
     if (!hasEnoughElements(suspect, numbers.size()))
         return std::nullopt;
@@ -181,7 +200,9 @@ std::optional<Numbers> solvePerChannel(const Suspect& suspect, int64_t channelAx
 std::string plainNumber(double value)
 {
     const std::string text = formatted("{:.6g}", value);
-    const auto isWhole = [](double number) { return number > 1.5 && number < 1e5 && std::abs(number - std::round(number)) < 1e-6 * number; };
+    const auto isWhole = [](double number) {
+        return number > 1.5 && number < 1e5 && std::abs(number - std::round(number)) < 1e-6 * number;
+    };
     if (text.size() > 6 && isWhole(1 / value))
         return formatted("1/{:.0f}", 1 / value);
     if (text.size() > 6 && value > 0.01 && isWhole(1 / (value * value)))

@@ -17,7 +17,9 @@ struct Subject {
 
     const TensorDesc* at(const std::vector<ValueId>& values, size_t slot) const
     {
-        return slot < values.size() && values[slot] != ValueId::None && analysis[values[slot]].shape ? &analysis[values[slot]] : nullptr;
+        return slot < values.size() && values[slot] != ValueId::None && analysis[values[slot]].shape
+                   ? &analysis[values[slot]]
+                   : nullptr;
     }
     int64_t integer(std::string_view name) const
     {
@@ -38,13 +40,16 @@ Message reshapeForTranspose(const Subject& subject)
 {
     const TensorDesc* from = subject.at(subject.node.inputs, 0);
     const TensorDesc* to = subject.at(subject.node.outputs, 0);
-    if (!subject.node.is("Reshape") || !from || !to || from->rank() != to->rank() || from->rank() < 3 || !isFloat(from->dtype))
+    if (!subject.node.is("Reshape") || !from || !to || from->rank() != to->rank() || from->rank() < 3 ||
+        !isFloat(from->dtype))
         return {};
     const std::vector<Dim> before = longAxes(*from->shape);
     const std::vector<Dim> after = longAxes(*to->shape);
     if (before == after || std::ranges::contains(before, Dim()) || !std::ranges::is_permutation(before, after))
         return {};
-    return formatted("{} becomes {}, the same sizes in another order. Reshape moves no element; a Transpose may have been meant", from->shapeText(), to->shapeText());
+    return formatted(
+        "{} becomes {}, the same sizes in another order. Reshape moves no element; a Transpose may have been meant",
+        from->shapeText(), to->shapeText());
 }
 
 Message channelLastInput(const Subject& subject)
@@ -53,10 +58,14 @@ Message channelLastInput(const Subject& subject)
     if (!x || x->rank() < 3 || !requiredFormat(subject.node, 0, *x->rank()).axes.starts_with("NC"))
         return {};
     const TensorDesc* weight = subject.node.is("Conv") ? subject.at(subject.node.inputs, 1) : nullptr;
-    const int64_t channels = weight && weight->rank() > 1 && (*weight->shape)[1].isKnown() ? (*weight->shape)[1].size * subject.integer("group") : -2;
-    const bool hasChannelsLast = x->shape->back().size == channels && (*x->shape)[1].isKnown() && (*x->shape)[1].size != channels;
+    const int64_t channels = weight && weight->rank() > 1 && (*weight->shape)[1].isKnown()
+                                 ? (*weight->shape)[1].size * subject.integer("group")
+                                 : -2;
+    const bool hasChannelsLast =
+        x->shape->back().size == channels && (*x->shape)[1].isKnown() && (*x->shape)[1].size != channels;
     // A pool over a transposed tensor is a common way to pool another axis, so only a Conv's format is held against it.
-    if (!hasChannelsLast && !(weight && x->rank() > 3 && x->format.axes.starts_with('N') && x->format.axes.ends_with('C')))
+    if (!hasChannelsLast &&
+        !(weight && x->rank() > 3 && x->format.axes.starts_with('N') && x->format.axes.ends_with('C')))
         return {};
     return formatted("its input {} has the channels last, but ONNX reads them from axis 1", x->shapeText());
 }
@@ -70,7 +79,8 @@ Message softmaxOverSeveralAxes(const Subject& subject)
     const int64_t axis = subject.integer("axis") < 0 ? subject.integer("axis") + *x->rank() : subject.integer("axis");
     if (axis < 0 || axis >= x->rank() || longAxes({x->shape->begin() + axis + 1, x->shape->end()}).empty())
         return {};
-    return formatted("in opset {} it works over axes {} to {} of {} together, not over axis {} alone", node.opset, axis, *x->rank() - 1, x->shapeText(), axis);
+    return formatted("in opset {} it works over axes {} to {} of {} together, not over axis {} alone", node.opset, axis,
+                     *x->rank() - 1, x->shapeText(), axis);
 }
 
 Message trainingMode(const Subject& subject)
@@ -81,7 +91,8 @@ Message trainingMode(const Subject& subject)
     if (!node.is("Dropout") || node.inputs.size() < 3 || node.inputs[2] == ValueId::None)
         return {};
     const Datum& training = subject.analysis.constants[node.inputs[2]];
-    if (training.isTensor() && training.dtype() == DType::Bool && std::ranges::contains(training.tensor().values<bool>(), true))
+    if (training.isTensor() && training.dtype() == DType::Bool &&
+        std::ranges::contains(training.tensor().values<bool>(), true))
         return "it is in training mode, so it zeroes values at random";
     return {};
 }
@@ -96,7 +107,9 @@ constexpr auto checks = std::to_array<std::pair<const char*, Message (*)(const S
 /// One warning for each dead end, not for every node on the way to it.
 void addDeadNodes(const Model& model, std::vector<Problem>& problems)
 {
-    const auto isUsed = [&](ValueId output) { return output != ValueId::None && (!model[output].readers.empty() || model[output].isGraphOutput); };
+    const auto isUsed = [&](ValueId output) {
+        return output != ValueId::None && (!model[output].readers.empty() || model[output].isGraphOutput);
+    };
     for (const Node& node : model.nodes) {
         if (std::ranges::none_of(node.outputs, isUsed))
             problems.push_back({Severity::Warning, "dead node", node.title() + ": nothing reads its result", node.id});
@@ -124,7 +137,8 @@ std::vector<Problem> weightProblems(const Model& model, const Workers& workers, 
     // Masks and bounds hold infinities on purpose.
     const auto isLearnedBy = [&](NodeId reader) {
         const Category category = traitsOf(model[reader]).category;
-        return category == Category::Convolution || category == Category::Linear || category == Category::Recurrent || category == Category::Normalization;
+        return category == Category::Convolution || category == Category::Linear || category == Category::Recurrent ||
+               category == Category::Normalization;
     };
     std::vector<Problem> problems;
     for (const Value& value : model.values) {
@@ -133,8 +147,10 @@ std::vector<Problem> weightProblems(const Model& model, const Workers& workers, 
             continue;
         const Statistics statistics = statisticsOf(value.weight->read(workers), workers);
         if (statistics.nans > 0 || (statistics.infs > 0 && std::ranges::any_of(value.readers, isLearnedBy))) {
-            problems.push_back({Severity::Warning, "NaN or inf in a weight", formatted("weight '{}' holds {} NaN and {} inf", value.name(), statistics.nans, statistics.infs),
-                                value.readers.empty() ? NodeId::None : value.readers[0]});
+            problems.push_back(
+                {Severity::Warning, "NaN or inf in a weight",
+                 formatted("weight '{}' holds {} NaN and {} inf", value.name(), statistics.nans, statistics.infs),
+                 value.readers.empty() ? NodeId::None : value.readers[0]});
         }
     }
     return problems;

@@ -6,16 +6,22 @@
 
 namespace opscope {
 
-Inquiry::Inquiry(const Origin& origin, Edits adopted, std::chrono::steady_clock::time_point deadline, std::stop_token stop)
-    : m_origin(origin), m_adopted(std::move(adopted)), m_deadline(deadline), m_stop(std::move(stop)),
-      m_values(origin.gap.runAll(m_adopted)), m_distance(distanceOf(m_values.back().empty() ? Datum() : m_values.back()[gap().slot()]))
+Inquiry::Inquiry(const Origin& origin, Edits adopted, std::chrono::steady_clock::time_point deadline,
+                 std::stop_token stop)
+    : m_origin(origin),
+      m_adopted(std::move(adopted)),
+      m_deadline(deadline),
+      m_stop(std::move(stop)),
+      m_values(origin.gap.runAll(m_adopted)),
+      m_distance(distanceOf(m_values.back().empty() ? Datum() : m_values.back()[gap().slot()]))
 {
     int64_t largest = sizeInMemory(expected().value);
     for (size_t step = 0; step < gap().size(); ++step) {
         for (const Datum& output : m_values[step])
             largest = std::max(largest, sizeInMemory(output));
         for (const Derivation::Source& source : gap()[step].sources) {
-            const auto& weight = source.weight == ValueId::None ? std::nullopt : (*gap().program().model)[source.weight].weight;
+            const auto& weight =
+                source.weight == ValueId::None ? std::nullopt : (*gap().program().model)[source.weight].weight;
             if (weight) // Held, so that no replay reads it from disk again.
                 m_weights.push_back(weight->read(gap().program().workers));
             largest = std::max(largest, sizeInMemory(weight ? m_weights.back() : source.given));
@@ -49,7 +55,8 @@ void Inquiry::test(Hypothesis hypothesis)
     const Datum result = replay(hypothesis.edits);
     hypothesis.distance = distanceOf(result);
     // An edit that hardly helps is no cause, even if it tips a borderline result into the tolerance.
-    if (!(hypothesis.distance < m_distance / 4) || result.dtype() != (m_origin.result.isAbsent() ? result.dtype() : m_origin.result.dtype()))
+    if (!(hypothesis.distance < m_distance / 4) ||
+        result.dtype() != (m_origin.result.isAbsent() ? result.dtype() : m_origin.result.dtype()))
         return;
     hypothesis.edits.insert_range(m_adopted);
     const double unit = roundingUnit(result.dtype(), expected().value.dtype(), expected().precision);
@@ -60,7 +67,9 @@ void Inquiry::test(Hypothesis hypothesis)
             return Datum();
         }
     };
-    hypothesis.isConfirmed = assess(result, expected(), Rounding::Approximated, hypothesis.distance < 100 * unit ? jittered : Jittered(), gap().program().workers).isWithin;
+    hypothesis.isConfirmed = assess(result, expected(), Rounding::Approximated,
+                                    hypothesis.distance < 100 * unit ? jittered : Jittered(), gap().program().workers)
+                                 .isWithin;
     if (hypothesis.isConfirmed)
         m_confirmed.push_back(std::move(hypothesis));
     else if (!m_nearest || hypothesis.distance < m_nearest->distance)
@@ -81,7 +90,11 @@ Edit standingEdit(const Inquiry& inquiry, const Node& node)
 } // namespace
 
 Suspect::Suspect(Inquiry& inquiry, size_t step, const Model* theirModel, const Node* twin)
-    : m_inquiry(inquiry), m_step(step), m_theirModel(theirModel), m_twin(twin), m_start(standingEdit(inquiry, inquiry.gap().node(step))),
+    : m_inquiry(inquiry),
+      m_step(step),
+      m_theirModel(theirModel),
+      m_twin(twin),
+      m_start(standingEdit(inquiry, inquiry.gap().node(step))),
       m_originalInputs(inquiry.gap().inputsOf(step, inquiry.values()))
 {
     for (const Edit::Operand& operand : m_start.core().operands) {
@@ -128,7 +141,8 @@ const Tensor* Suspect::output() const
 const Tensor* Suspect::wanted() const
 {
     const Datum& value = m_inquiry.expected().value;
-    return m_step + 1 == m_inquiry.gap().size() && m_inquiry.gap().slot() == 0 && value.isTensor() ? &value.tensor() : nullptr;
+    return m_step + 1 == m_inquiry.gap().size() && m_inquiry.gap().slot() == 0 && value.isTensor() ? &value.tensor()
+                                                                                                   : nullptr;
 }
 
 Edit Suspect::withInput(Edit edit, size_t slot, const std::vector<Operation>& operations) const

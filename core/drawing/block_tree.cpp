@@ -59,9 +59,15 @@ public:
     }
 
 private:
-    BlockId open(std::string name) { return m_tree.blocks.add({.name = std::move(name), .begin = m_tree.units.size()}); }
+    BlockId open(std::string name)
+    {
+        return m_tree.blocks.add({.name = std::move(name), .begin = m_tree.units.size()});
+    }
 
-    void adopt(BlockId parent, BlockId child) { m_tree.blocks[parent].children.push_back({m_tree[child].begin, child}); }
+    void adopt(BlockId parent, BlockId child)
+    {
+        m_tree.blocks[parent].children.push_back({m_tree[child].begin, child});
+    }
 
     void addUnit(BlockId block, Unit unit, const std::vector<Unit::Read>& reads)
     {
@@ -80,7 +86,8 @@ private:
         for (const auto [position, input] : graph.inputs | std::views::enumerate) {
             // A body's inputs start as its owner's, in the same positions.
             const bool isFed = graph.owner != NodeId::None && position < std::ssize(m_model[graph.owner].inputs);
-            addUnit(block, {.kind = Unit::Kind::Input, .value = input, .writes = {input}}, {{isFed ? m_model[graph.owner].inputs[position] : ValueId::None, 0}});
+            addUnit(block, {.kind = Unit::Kind::Input, .value = input, .writes = {input}},
+                    {{isFed ? m_model[graph.owner].inputs[position] : ValueId::None, 0}});
         }
         std::vector<NodeId> nodes = graph.nodes;
         std::erase_if(nodes, [&](NodeId id) { return isWeightAlias(m_model, m_model[id]); });
@@ -92,8 +99,14 @@ private:
     {
         for (size_t begin = 0, end = 0; begin < nodes.size(); begin = end) {
             const Scope& first = scopes[begin];
-            const auto sharesLevel = [&](size_t depth) { return [&first, depth](const Scope& scope) { return depth < first.size() && depth < scope.size() && scope[depth] == first[depth]; }; };
-            end = std::find_if_not(scopes.begin() + static_cast<ptrdiff_t>(begin) + 1, scopes.end(), sharesLevel(level)) - scopes.begin();
+            const auto sharesLevel = [&](size_t depth) {
+                return [&first, depth](const Scope& scope) {
+                    return depth < first.size() && depth < scope.size() && scope[depth] == first[depth];
+                };
+            };
+            end =
+                std::find_if_not(scopes.begin() + static_cast<ptrdiff_t>(begin) + 1, scopes.end(), sharesLevel(level)) -
+                scopes.begin();
             if (end - begin == 1) {
                 addNode(m_model[nodes[begin]], block);
                 continue;
@@ -146,9 +159,12 @@ private:
     {
         const std::vector<Block::Child> children = std::exchange(m_tree.blocks[id].children, {});
         for (const auto some : children | std::views::chunk(childrenPerPart)) {
-            const BlockId part = m_tree.blocks.add({.begin = some.front().unit, .children = {some.begin(), some.end()}});
+            const BlockId part =
+                m_tree.blocks.add({.begin = some.front().unit, .children = {some.begin(), some.end()}});
             summarize(part);
-            m_tree.blocks[part].name = formatted("{} to {}", withSeparators(static_cast<int64_t>(m_tree[part].begin) + 1), withSeparators(static_cast<int64_t>(m_tree[part].end)));
+            m_tree.blocks[part].name =
+                formatted("{} to {}", withSeparators(static_cast<int64_t>(m_tree[part].begin) + 1),
+                          withSeparators(static_cast<int64_t>(m_tree[part].end)));
             adopt(id, part);
         }
     }
@@ -206,7 +222,8 @@ std::vector<NodeId> BlockTree::nodesOf(BlockId block) const
 std::string BlockTree::pathOf(BlockId block) const
 {
     const BlockId parent = blocks[block].parent;
-    return parent == BlockId::None || parent == BlockId::Root ? blocks[block].name : pathOf(parent) + "." + blocks[block].name;
+    return parent == BlockId::None || parent == BlockId::Root ? blocks[block].name
+                                                              : pathOf(parent) + "." + blocks[block].name;
 }
 
 Folding overviewFolding(const BlockTree& tree)
@@ -225,7 +242,8 @@ Folding overviewFolding(const BlockTree& tree)
         if (shown > shownInOverview && level[0] != BlockId::Root) {
             // A block that is most of the model says nothing folded, whatever it costs to open.
             for (const BlockId id : level)
-                folding[id] = folding[id] || (2 * tree[id].nodeCount > tree[BlockId::Root].nodeCount && tree[id].children.size() <= shownWhole);
+                folding[id] = folding[id] || (2 * tree[id].nodeCount > tree[BlockId::Root].nodeCount &&
+                                              tree[id].children.size() <= shownWhole);
             break;
         }
         for (const BlockId id : level)
@@ -241,7 +259,8 @@ const Value* weightBehind(const Model& model, ValueId id)
     if (value.weight || value.producer == NodeId::None)
         return value.weight ? &value : nullptr;
     const Node& producer = model[value.producer];
-    const bool isAlias = producer.is("Identity") && producer.inputs.size() == 1 && producer.inputs[0] != ValueId::None && !value.readers.empty() && !value.isGraphOutput;
+    const bool isAlias = producer.is("Identity") && producer.inputs.size() == 1 &&
+                         producer.inputs[0] != ValueId::None && !value.readers.empty() && !value.isGraphOutput;
     return isAlias && model[producer.inputs[0]].weight ? &model[producer.inputs[0]] : nullptr;
 }
 

@@ -47,7 +47,10 @@ struct BlockTree {
     const Block& operator[](BlockId id) const { return blocks[id]; }
     /// The innermost block around a node.
     BlockId blockOf(NodeId node) const { return units[unitOfNode[node]].parent; }
-    bool contains(BlockId block, NodeId node) const { return unitOfNode[node] >= blocks[block].begin && unitOfNode[node] < blocks[block].end; }
+    bool contains(BlockId block, NodeId node) const
+    {
+        return unitOfNode[node] >= blocks[block].begin && unitOfNode[node] < blocks[block].end;
+    }
     std::vector<NodeId> nodesOf(BlockId block) const;
     /// "layer3.1.conv1"
     std::string pathOf(BlockId block) const;

@@ -25,7 +25,8 @@ std::string shortened(std::string_view text, size_t longest)
 {
     std::string kept(text.substr(text.size() - std::min(text.size(), longest)));
     std::ranges::replace_if(kept, [](unsigned char letter) { return letter < ' '; }, ' ');
-    return kept.size() == text.size() ? kept : "…" + std::string(std::ranges::find_if_not(kept, continuesLetter), kept.end());
+    return kept.size() == text.size() ? kept
+                                      : "…" + std::string(std::ranges::find_if_not(kept, continuesLetter), kept.end());
 }
 
 /// Without the modules that the frames around it already name, and without repeating its type.
@@ -41,7 +42,8 @@ std::string titleOf(const BlockTree& tree, BlockId id)
 {
     // A bare index says little without its list's name.
     const Block& block = tree[id];
-    const bool isIndex = std::ranges::all_of(block.name, [](unsigned char letter) { return std::isdigit(letter); }) && block.parent != BlockId::Root;
+    const bool isIndex = std::ranges::all_of(block.name, [](unsigned char letter) { return std::isdigit(letter); }) &&
+                         block.parent != BlockId::Root;
     return shortened(isIndex ? titleOf(tree, block.parent) + "." + block.name : block.name, longestName);
 }
 
@@ -57,7 +59,10 @@ double LetterWidths::of(std::string_view text) const
 
 Box Captions::sized(Box box) const
 {
-    double width = m_typeface.title.of(box.title) + (box.kind == Box::Kind::Node ? 1 : box.block != BlockId::None ? 2 : 0) * markWidth;
+    double width = m_typeface.title.of(box.title) + (box.kind == Box::Kind::Node  ? 1
+                                                     : box.block != BlockId::None ? 2
+                                                                                  : 0) *
+                                                        markWidth;
     for (const std::string& line : box.lines)
         width = std::max(width, m_typeface.small.of(line));
     box.rect.width = std::max(narrowestBox, 4 * std::ceil((width + 2 * textPadding) / 4));
@@ -81,7 +86,9 @@ std::string Captions::weightLine(const Node& node, size_t slot, const Value& wei
 Box Captions::boxOf(const Unit& unit) const
 {
     if (unit.kind != Unit::Kind::Node)
-        return sized({.kind = unit.kind == Unit::Kind::Input ? Box::Kind::Input : Box::Kind::Output, .value = unit.value, .title = shortened(m_model[unit.value].name(), longestName)});
+        return sized({.kind = unit.kind == Unit::Kind::Input ? Box::Kind::Input : Box::Kind::Output,
+                      .value = unit.value,
+                      .title = shortened(m_model[unit.value].name(), longestName)});
     const Node& node = m_model[unit.node];
     Box box{.node = node.id, .category = traitsOf(node).category, .title = shortened(node.opType, longestName)};
     if (std::string name = localName(node); !name.empty())
@@ -106,10 +113,12 @@ Box Captions::foldedBox(BlockId id) const
         ++counts[{static_cast<uint8_t>(static_cast<int>(traitsOf(m_model[node]).category) - 1), m_model[node].opType}];
     Box box{.kind = Box::Kind::Folded, .block = id, .title = titleOf(m_tree, id)};
     box.category = counts.empty() ? Category::Other : traitsOf(counts.begin()->first.second).category;
-    box.lines.push_back(counted(block.nodeCount, "node") + (block.repeats > 1 ? formatted(", one of {} alike", block.repeats) : ""));
+    box.lines.push_back(counted(block.nodeCount, "node") +
+                        (block.repeats > 1 ? formatted(", one of {} alike", block.repeats) : ""));
     std::string summary;
     for (const auto& [opType, count] : counts | std::views::take(3)) {
-        if (const std::string item = formatted("{}{} {}", summary.empty() ? "" : ", ", count, opType.second); summary.size() + item.size() <= longestLine - 10)
+        if (const std::string item = formatted("{}{} {}", summary.empty() ? "" : ", ", count, opType.second);
+            summary.size() + item.size() <= longestLine - 10)
             summary += item;
     }
     if (!summary.empty())
@@ -125,7 +134,9 @@ Box Captions::frame(BlockId id) const
 Label Captions::labelOf(ValueId value) const
 {
     const TensorDesc& desc = m_analysis[value];
-    std::string text = desc.dtype == DType::Undefined ? "?" : desc.isTensor() ? formatted("{} {}", desc.shapeText("×"), infoOf(desc.dtype).shortName) : desc.typeText();
+    std::string text = desc.dtype == DType::Undefined ? "?"
+                       : desc.isTensor() ? formatted("{} {}", desc.shapeText("×"), infoOf(desc.dtype).shortName)
+                                         : desc.typeText();
     if (desc.format.isKnown())
         text += " " + desc.format.axes;
     text = shortened(text, longestLine + 10);

@@ -41,7 +41,8 @@ struct Net {
 
 class FramePlanner {
 public:
-    FramePlanner(std::vector<Item> items, const std::function<bool(ValueId)>& leaves) : m_items(std::move(items)), m_ranks(m_items.size())
+    FramePlanner(std::vector<Item> items, const std::function<bool(ValueId)>& leaves)
+        : m_items(std::move(items)), m_ranks(m_items.size())
     {
         std::unordered_map<ValueId, size_t> indices;
         const auto netOf = [&](ValueId value) -> Net& {
@@ -97,7 +98,9 @@ private:
         // Moving an item down to its first reader shortens at least as many wires as it lengthens.
         for (size_t item = m_items.size(); item-- > 0;) {
             if (!readers[item].empty() && sources[item] <= std::ssize(readers[item]) + 1)
-                m_ranks[item] = std::ranges::min(readers[item] | std::views::transform([&](size_t reader) { return m_ranks[reader]; })) - 1;
+                m_ranks[item] = std::ranges::min(readers[item] | std::views::transform(
+                                                                     [&](size_t reader) { return m_ranks[reader]; })) -
+                                1;
         }
     }
 
@@ -109,13 +112,17 @@ private:
             std::ranges::stable_sort(net.sinks, {}, [&](const Net::Sink& sink) { return m_ranks[sink.item]; });
             net.firstRank = net.source == none ? 0 : m_ranks[net.source];
             net.lastRank = net.leaves ? m_exitRank : m_ranks[net.sinks.back().item];
-            const size_t ranksFed = std::ranges::distance(net.sinks | std::views::chunk_by([&](const Net::Sink& a, const Net::Sink& b) { return m_ranks[a.item] == m_ranks[b.item]; }));
+            const size_t ranksFed =
+                std::ranges::distance(net.sinks | std::views::chunk_by([&](const Net::Sink& a, const Net::Sink& b) {
+                                          return m_ranks[a.item] == m_ranks[b.item];
+                                      }));
             net.isLane = net.lastRank - net.firstRank > longestTrunk || ranksFed + (net.leaves ? 1 : 0) > mostRanksFed;
         }
         // Where some values have lanes, their like get them too, or the last of DenseNet's features would differ.
         const bool isDense = std::ranges::count(m_nets, true, &Net::isLane) > 2 && m_exitRank < 2 * std::ssize(m_nets);
         for (Net& net : m_nets) {
-            net.isLane |= isDense && net.sinks.size() > 1 && net.lastRank == m_exitRank - 1 && net.lastRank - net.firstRank > 1;
+            net.isLane |=
+                isDense && net.sinks.size() > 1 && net.lastRank == m_exitRank - 1 && net.lastRank - net.firstRank > 1;
             addTrunk(net);
         }
     }
@@ -133,7 +140,10 @@ private:
         for (int rank = net.firstRank + 1; !net.isLane && rank < net.lastRank + (net.leaves ? 1 : 0); ++rank) {
             const size_t vertex = addVertex(rank);
             const bool isBetweenThin = net.trunk.back() >= m_items.size();
-            m_graph.edges.push_back({net.trunk.back(), vertex, net.lastRank - net.firstRank == 1 ? 4 : isBetweenThin ? 16 : 1});
+            m_graph.edges.push_back({net.trunk.back(), vertex,
+                                     net.lastRank - net.firstRank == 1 ? 4
+                                     : isBetweenThin                   ? 16
+                                                                       : 1});
             net.trunk.push_back(vertex);
         }
         for (const Net::Sink& sink : net.sinks) {
@@ -155,7 +165,8 @@ private:
         // The latest to start is innermost, so that joining a lane crosses no other.
         std::vector<int> takenFrom;
         for (Net& net : m_nets | std::views::reverse | std::views::filter(&Net::isLane)) {
-            const size_t lane = std::ranges::find_if(takenFrom, [&](int rank) { return rank > net.lastRank; }) - takenFrom.begin();
+            const size_t lane =
+                std::ranges::find_if(takenFrom, [&](int rank) { return rank > net.lastRank; }) - takenFrom.begin();
             takenFrom.resize(std::max(takenFrom.size(), lane + 1));
             takenFrom[lane] = net.firstRank;
             net.laneX = right - left + laneMargin + laneSpacing * static_cast<double>(lane);
@@ -163,10 +174,15 @@ private:
         for (double& x : m_xs)
             x -= left;
         m_layout.whole.axis = -left;
-        m_layout.whole.width = right - left + (takenFrom.empty() ? 0 : laneMargin + laneSpacing * static_cast<double>(takenFrom.size() - 1));
+        m_layout.whole.width =
+            right - left +
+            (takenFrom.empty() ? 0 : laneMargin + laneSpacing * static_cast<double>(takenFrom.size() - 1));
     }
 
-    bool branchesFromLane(const Net& net, const Net::Sink& sink) const { return net.isLane && (net.source == none || m_ranks[sink.item] > net.firstRank + 1); }
+    bool branchesFromLane(const Net& net, const Net::Sink& sink) const
+    {
+        return net.isLane && (net.source == none || m_ranks[sink.item] > net.firstRank + 1);
+    }
 
     void placeRanks()
     {
@@ -177,7 +193,8 @@ private:
             heights[rank] = std::max(heights[rank], item.height);
         for (const RankedGraph::Edge& edge : m_graph.edges) {
             double& channel = channels[m_graph.vertices[edge.to].rank];
-            channel = std::max(channel, std::min(edgeChannelHeight + std::abs(m_xs[edge.from] - m_xs[edge.to]) / 5, 44.0));
+            channel =
+                std::max(channel, std::min(edgeChannelHeight + std::abs(m_xs[edge.from] - m_xs[edge.to]) / 5, 44.0));
         }
         m_branches.resize(m_exitRank + 1);
         for (const Net& net : m_nets) {
@@ -187,7 +204,8 @@ private:
         m_tops.resize(m_exitRank + 1);
         m_bottoms.resize(m_exitRank + 1);
         for (int rank = 1; rank <= m_exitRank; ++rank) {
-            m_tops[rank] = m_bottoms[rank - 1] + channels[rank] + (m_branches[rank] > 0 ? bendHeight + branchSpacing * m_branches[rank] : 0);
+            m_tops[rank] = m_bottoms[rank - 1] + channels[rank] +
+                           (m_branches[rank] > 0 ? bendHeight + branchSpacing * m_branches[rank] : 0);
             m_bottoms[rank] = m_tops[rank] + heights[rank];
         }
         m_layout.whole.height = m_tops[m_exitRank];
@@ -216,8 +234,12 @@ private:
             std::ranges::sort(sources[index]);
             const auto count = static_cast<double>(item.inputs.size());
             const double pitch = std::min(20.0, (item.right - item.left) / count);
-            const auto straightest = std::ranges::min_element(sources[index], {}, [&](const auto& source) { return std::abs(source.first - m_xs[index]); }) - sources[index].begin();
-            double x = std::max(item.left + pitch / 2, std::min(item.axis - pitch * static_cast<double>(straightest), item.right - pitch * (count - 0.5)));
+            const auto straightest =
+                std::ranges::min_element(sources[index], {},
+                                         [&](const auto& source) { return std::abs(source.first - m_xs[index]); }) -
+                sources[index].begin();
+            double x = std::max(item.left + pitch / 2, std::min(item.axis - pitch * static_cast<double>(straightest),
+                                                                item.right - pitch * (count - 0.5)));
             for (const auto& [source, port] : sources[index])
                 item.inputs[port].x = std::exchange(x, x + pitch);
         }
@@ -262,10 +284,12 @@ private:
         for (const Net::Sink& sink : net.sinks) {
             const int above = m_ranks[sink.item] - 1;
             const bool endsTrunk = &sink == &net.sinks.back() && !net.leaves;
-            addWire(net, endsTrunk ? std::move(points) : std::vector<Point>{{xAt(net, above), m_bottoms[above]}}, &sink);
+            addWire(net, endsTrunk ? std::move(points) : std::vector<Point>{{xAt(net, above), m_bottoms[above]}},
+                    &sink);
         }
         if (net.leaves)
-            addWire(net, std::move(points)); // NOLINT(bugprone-use-after-move): it is moved only if the net does not leave.
+            addWire(net,
+                    std::move(points)); // NOLINT(bugprone-use-after-move): it is moved only if the net does not leave.
     }
 
     void routeLane(const Net& net)

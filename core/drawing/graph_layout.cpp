@@ -15,7 +15,8 @@ constexpr size_t mostLabels = 6;
 
 class GraphPlanner {
 public:
-    GraphPlanner(const Captions& captions, const BlockTree& tree, const Folding& folding, RankPlacer& placer, const std::stop_token& stop)
+    GraphPlanner(const Captions& captions, const BlockTree& tree, const Folding& folding, RankPlacer& placer,
+                 const std::stop_token& stop)
         : m_captions(captions), m_tree(tree), m_folding(folding), m_placer(placer), m_stop(stop)
     {}
 
@@ -57,10 +58,13 @@ private:
         std::vector<Item> items;
         std::vector<Mark> marks{mark()};
         for (const Block::Child& child : m_tree[id].children) {
-            items.push_back(child.block == BlockId::None ? addUnit(child.unit) : m_folding[child.block] ? addFrame(child.block) : addFolded(child.block));
+            items.push_back(child.block == BlockId::None ? addUnit(child.unit)
+                            : m_folding[child.block]     ? addFrame(child.block)
+                                                         : addFolded(child.block));
             marks.push_back(mark());
         }
-        FrameLayout layout = layOutFrame(std::move(items), [&](ValueId value) { return m_tree.lastReadingUnit[value] >= m_tree[id].end; }, m_placer);
+        FrameLayout layout = layOutFrame(
+            std::move(items), [&](ValueId value) { return m_tree.lastReadingUnit[value] >= m_tree[id].end; }, m_placer);
         for (size_t item = 0; item < layout.corners.size(); ++item)
             move(marks[item], marks[item + 1], layout.corners[item]);
         m_drawing.wires.append_range(layout.wires | std::views::as_rvalue);
@@ -74,7 +78,8 @@ private:
         const Mark start = mark();
         Item item = addContent(id);
         // The wires come in beside the title, never through it.
-        const double firstInput = item.inputs.empty() ? titleWidth : std::ranges::min(item.inputs, {}, &Item::Port::x).x;
+        const double firstInput =
+            item.inputs.empty() ? titleWidth : std::ranges::min(item.inputs, {}, &Item::Port::x).x;
         const Point inset{std::max(framePadding, titleWidth - markWidth - firstInput), frameHeader - 6};
         move(start, mark(), inset);
         item.axis += inset.x;
@@ -97,7 +102,8 @@ private:
         for (const Unit::Read& read : unit.reads)
             inputs.push_back({read.value, 0, unit.reads.size() > 1 ? read.slot : -1});
         std::vector<ValueId> outputs = unit.writes;
-        std::erase_if(outputs, [&](ValueId value) { return m_tree.lastReadingUnit[value] <= index && unit.writes.size() > 1; });
+        std::erase_if(outputs,
+                      [&](ValueId value) { return m_tree.lastReadingUnit[value] <= index && unit.writes.size() > 1; });
         m_drawing.boxOfUnit[index] = m_drawing.boxes.size();
         return addBox(m_captions.boxOf(unit), std::move(inputs), outputs);
     }
@@ -129,10 +135,14 @@ private:
         std::vector<Label> labels;
         double rowWidth = 0;
         for (const ValueId value : outputs) {
-            labels.push_back(outputs.size() <= mostLabels ? m_captions.labelOf(value) : Label{value, {0, 0, portSpacing - 4, 0}});
+            labels.push_back(outputs.size() <= mostLabels ? m_captions.labelOf(value)
+                                                          : Label{value, {0, 0, portSpacing - 4, 0}});
             rowWidth += labels.back().rect.width + 4;
         }
-        const double portSpan = labels.size() < 2 ? 0 : rowWidth - std::min(labels.front().rect.width, labels.back().rect.width) + 2 * portSpacing;
+        const double portSpan =
+            labels.size() < 2
+                ? 0
+                : rowWidth - std::min(labels.front().rect.width, labels.back().rect.width) + 2 * portSpacing;
         box.rect.width = std::max({box.rect.width, portSpacing * static_cast<double>(inputs.size() + 1), portSpan});
         const double width = std::max(box.rect.width, rowWidth);
         box.rect.x = (width - box.rect.width) / 2;
@@ -162,7 +172,8 @@ private:
 
 } // namespace
 
-Drawing layOutGraph(const Captions& captions, const BlockTree& tree, const Folding& folding, RankPlacer& placer, const std::stop_token& stop)
+Drawing layOutGraph(const Captions& captions, const BlockTree& tree, const Folding& folding, RankPlacer& placer,
+                    const std::stop_token& stop)
 {
     return GraphPlanner(captions, tree, folding, placer, stop).plan();
 }

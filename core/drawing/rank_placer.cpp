@@ -23,7 +23,9 @@ constexpr double pointsPerInch = 72;
 std::string dotSource(const RankedGraph& graph)
 {
     // Edges of length 1 leave dot no other ranking, as long as the graph is connected; `packRank` sees to the rest.
-    std::string source = formatted("digraph {{ splines=none; nodesep={}; nslimit=4; mclimit=0.5; node [shape=box, fixedsize=true, label=\"\", height=0.1];\n", spacing / pointsPerInch);
+    std::string source = formatted("digraph {{ splines=none; nodesep={}; nslimit=4; mclimit=0.5; node [shape=box, "
+                                   "fixedsize=true, label=\"\", height=0.1];\n",
+                                   spacing / pointsPerInch);
     for (const auto& [index, vertex] : graph.vertices | std::views::enumerate)
         source += formatted("{} [width={:.2f}];\n", index, std::ceil(vertex.width / 8) * 8 / pointsPerInch);
     for (const RankedGraph::Edge& edge : graph.edges)
@@ -35,7 +37,8 @@ std::vector<double> runDot(const std::string& source, size_t vertices)
 {
     // Graphviz keeps its state in globals.
     static std::mutex mutex;
-    static std::array<lt_symlist_t, 2> plugins{{{"gvplugin_dot_layout_LTX_library", &gvplugin_dot_layout_LTX_library}, {}}};
+    static std::array<lt_symlist_t, 2> plugins{
+        {{"gvplugin_dot_layout_LTX_library", &gvplugin_dot_layout_LTX_library}, {}}};
     const std::scoped_lock lock(mutex);
     static GVC_t* const context = gvContextPlugins(plugins.data(), 0);
 
@@ -56,7 +59,8 @@ void packRank(std::vector<size_t> rank, const RankedGraph& graph, std::vector<do
     std::ranges::stable_sort(rank, {}, [&](size_t vertex) { return xs[vertex]; });
     const double lastBefore = xs[rank.back()];
     for (const auto [left, right] : rank | std::views::pairwise)
-        xs[right] = std::max(xs[right], xs[left] + (graph.vertices[left].width + graph.vertices[right].width) / 2 + spacing / 2);
+        xs[right] = std::max(xs[right],
+                             xs[left] + (graph.vertices[left].width + graph.vertices[right].width) / 2 + spacing / 2);
     const double pushed = xs[rank.back()] - lastBefore;
     for (const size_t vertex : rank)
         xs[vertex] -= pushed / 2;
@@ -84,7 +88,9 @@ const std::vector<double>& RankPlacer::placeSegment(const RankedGraph& segment)
 {
     const auto [placed, isNew] = m_placed.try_emplace(dotSource(segment));
     if (isNew)
-        placed->second = segment.edges.size() > mostEdges || segment.vertices.size() > mostEdges ? std::vector<double>(segment.vertices.size()) : runDot(placed->first, segment.vertices.size());
+        placed->second = segment.edges.size() > mostEdges || segment.vertices.size() > mostEdges
+                             ? std::vector<double>(segment.vertices.size())
+                             : runDot(placed->first, segment.vertices.size());
     return placed->second;
 }
 

@@ -26,8 +26,8 @@ struct RankedGraph {
 /// Orders each rank and gives every vertex its x, with Graphviz's dot.
 ///
 /// dot takes minutes on a whole network, so the graph is cut into segments wherever a rank has one vertex, and at its
-/// narrowest rank when a segment grows too large. Networks repeat themselves, so each distinct segment is laid out once.
-/// The vertices at the cuts all stand on x = 0, which keeps the stack from drifting sideways.
+/// narrowest rank when a segment grows too large. Networks repeat themselves, so each distinct segment is laid out
+/// once. The vertices at the cuts all stand on x = 0, which keeps the stack from drifting sideways.
 class RankPlacer {
 public:
     /// The centre of each vertex.

@@ -28,7 +28,8 @@ Dump readDump(const std::filesystem::path& path, const Model& model)
             return {path, {{std::move(*entry)}}};
         if (!std::filesystem::exists(path))
             throw Error("cannot be opened: No such file or directory");
-        throw Error("is not a kind of file that holds tensors: .npz, .npy, .safetensors, .pb, .json, .bin, .raw or a folder");
+        throw Error(
+            "is not a kind of file that holds tensors: .npz, .npy, .safetensors, .pb, .json, .bin, .raw or a folder");
     });
 }
 

@@ -8,11 +8,11 @@ namespace opscope {
 struct DumpEntry {
     std::string name;
     LazyTensor tensor;
-    bool isRaw = false;        ///< Bare bytes, held as uint8: whoever pairs it must say the dtype and shape.
-    std::optional<int> slot;   ///< Set if `name` is a node's, and this is that output of it.
-    std::string format;        ///< As the dump declares it, if it does.
-    bool isShapeless = false;  ///< Its file gives elements but no shape.
-    Datum container;           ///< A sequence or optional from ONNX's test data, in place of `tensor`.
+    bool isRaw = false;       ///< Bare bytes, held as uint8: whoever pairs it must say the dtype and shape.
+    std::optional<int> slot;  ///< Set if `name` is a node's, and this is that output of it.
+    std::string format;       ///< As the dump declares it, if it does.
+    bool isShapeless = false; ///< Its file gives elements but no shape.
+    Datum container;          ///< A sequence or optional from ONNX's test data, in place of `tensor`.
 };
 
 using DumpSample = std::vector<DumpEntry>;

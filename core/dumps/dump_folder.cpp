@@ -20,14 +20,15 @@ template <class Open>
 LazyTensor reopening(const fs::path& path, Open open)
 {
     const LazyTensor header = open(path);
-    return {header.dtype(), header.shape(), [path, open, dtype = header.dtype(), shape = header.shape()](const Workers& workers) {
-        return within(path.string(), [&] {
-            const LazyTensor tensor = open(path);
-            if (tensor.dtype() != dtype || tensor.shape() != shape)
-                throw Error("has changed since it was opened; open it again");
-            return tensor.read(workers);
-        });
-    }};
+    return {header.dtype(), header.shape(),
+            [path, open, dtype = header.dtype(), shape = header.shape()](const Workers& workers) {
+                return within(path.string(), [&] {
+                    const LazyTensor tensor = open(path);
+                    if (tensor.dtype() != dtype || tensor.shape() != shape)
+                        throw Error("has changed since it was opened; open it again");
+                    return tensor.read(workers);
+                });
+            }};
 }
 
 LazyTensor openNpy(const fs::path& path)
@@ -61,14 +62,17 @@ DumpEntry readMessage(const fs::path& path, const FileName& parsed, const Model&
     const TensorDesc& declared = model[values[*parsed.position]].declared;
     if (declared.isTensor())
         return {declared.name, reopening(path, open)};
-    return {.name = declared.name, .tensor = LazyTensor(zeros(DType::Bool, {0})), .container = readTestDatum(path, declared)};
+    return {.name = declared.name,
+            .tensor = LazyTensor(zeros(DType::Bool, {0})),
+            .container = readTestDatum(path, declared)};
 }
 
 std::optional<DumpEntry> readEntry(const fs::path& path, const FileName& parsed, const Model& model)
 {
     const std::string extension = path.extension();
     const auto entry = [&](LazyTensor tensor, bool isRaw = false) {
-        return DumpEntry{parsed.name, std::move(tensor), isRaw, parsed.slot, parsed.format, isRaw || extension == ".txt"};
+        return DumpEntry{parsed.name, std::move(tensor), isRaw,
+                         parsed.slot, parsed.format,     isRaw || extension == ".txt"};
     };
     if (extension == ".npy")
         return entry(reopening(path, openNpy));
@@ -80,7 +84,8 @@ std::optional<DumpEntry> readEntry(const fs::path& path, const FileName& parsed,
         return std::nullopt;
     const auto open = [dtype = parsed.dtype, shape = parsed.shape](const fs::path& name) {
         const auto file = std::make_shared<const InputFile>(name);
-        return shape ? tensorInFile(file, 0, file->size(), dtype, *shape) : tensorInFile(file, 0, {}, DType::UInt8, {file->size()});
+        return shape ? tensorInFile(file, 0, file->size(), dtype, *shape)
+                     : tensorInFile(file, 0, {}, DType::UInt8, {file->size()});
     };
     return entry(reopening(path, open), !parsed.shape);
 }
@@ -94,9 +99,11 @@ std::map<std::string, std::string> readRenamings(const fs::path& folder)
         if (!fs::exists(list))
             continue;
         for (const std::string& line : readLines(list)) {
-            const std::vector<std::string> words = absl::StrSplit(line, absl::ByAnyChar(isCsv ? "," : " \t"), absl::SkipEmpty());
+            const std::vector<std::string> words =
+                absl::StrSplit(line, absl::ByAnyChar(isCsv ? "," : " \t"), absl::SkipEmpty());
             if (words.size() >= 2)
-                fullNames[isCsv ? words.front() : fs::path(words.back()).stem().string()] = isCsv ? words.back() : words.front();
+                fullNames[isCsv ? words.front() : fs::path(words.back()).stem().string()] =
+                    isCsv ? words.back() : words.front();
         }
     }
     return fullNames;
@@ -117,18 +124,22 @@ Dump readFiles(const fs::path& folder, const Model& model)
     const auto fullNames = readRenamings(folder);
     const fs::path source = fs::is_directory(folder / "npy") ? folder / "npy" : folder;
     // Text files are tensors only in RKNN's folders; elsewhere they are notes and logs.
-    const bool textHoldsTensors = source == folder && (fs::exists(folder / "map_name_to_file.txt") || isRknnStage(folder));
+    const bool textHoldsTensors =
+        source == folder && (fs::exists(folder / "map_name_to_file.txt") || isRknnStage(folder));
     std::vector<std::pair<FileName, fs::path>> files;
     for (const fs::directory_entry& file : fs::recursive_directory_iterator(source)) {
         const fs::path& path = file.path();
         if (file.is_regular_file() && !path.filename().native().starts_with("._") &&
             (path.extension() != ".txt" || (textHoldsTensors && path.filename() != "map_name_to_file.txt")))
-            files.emplace_back(parseFileName(path.parent_path() == source ? fullFileName(path, fullNames) : path.lexically_relative(source).string()), path);
+            files.emplace_back(parseFileName(path.parent_path() == source ? fullFileName(path, fullNames)
+                                                                          : path.lexically_relative(source).string()),
+                               path);
     }
     std::ranges::sort(files, {}, [](const auto& file) { return std::tie(file.first.time, file.second); });
 
     Dump dump{.path = folder, .isInExecutionOrder = true};
-    std::map<std::pair<std::string, std::optional<int>>, size_t> runs; // A node dumped again belongs to the next sample.
+    std::map<std::pair<std::string, std::optional<int>>, size_t>
+        runs; // A node dumped again belongs to the next sample.
     for (const auto& [parsed, path] : files) {
         if (parsed.isInput && parsed.slot)
             continue; // A node's inputs are other nodes' outputs over again.

@@ -25,7 +25,11 @@ const std::vector<NamingRule>& namingRules()
         {.pattern = std::regex(R"(((in|out)put)_(\d{1,6})\.pb)"), .direction = 1, .position = 3},
         // Ascend and MindSpore: type.node.task[.stream].time.direction.slot[.details]
         {.pattern = std::regex(R"([^.]+\.(.+?)(?:\.\d+){1,2}\.(\d{1,18})\.(input|output)\.(\d{1,6})(.*)\.(?:npy|bin))"),
-         .name = 1, .time = 2, .direction = 3, .slot = 4, .details = 5},
+         .name = 1,
+         .time = 2,
+         .direction = 3,
+         .slot = 4,
+         .details = 5},
         // msprobe's ONNX side: node.slot.microseconds
         {.pattern = std::regex(R"((.+)\.(\d{1,6})\.(\d{13,18})\.npy)"), .name = 1, .time = 3, .slot = 2},
         // QNN, RKNN, ONNX Runtime and plain folders: the tensor's name

@@ -35,8 +35,10 @@ Tensor decodeJpeg(const std::string& bytes, int64_t channels)
     const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
     if (tj3DecompressHeader(decoder.get(), data, bytes.size()) != 0)
         throw Error("{}", tj3GetErrorStr(decoder.get()));
-    NewTensor pixels(DType::UInt8, {tj3Get(decoder.get(), TJPARAM_JPEGHEIGHT), tj3Get(decoder.get(), TJPARAM_JPEGWIDTH), channels});
-    if (tj3Decompress8(decoder.get(), data, bytes.size(), pixels.data<uint8_t>(), 0, channels == 1 ? TJPF_GRAY : TJPF_RGB) != 0)
+    NewTensor pixels(DType::UInt8,
+                     {tj3Get(decoder.get(), TJPARAM_JPEGHEIGHT), tj3Get(decoder.get(), TJPARAM_JPEGWIDTH), channels});
+    if (tj3Decompress8(decoder.get(), data, bytes.size(), pixels.data<uint8_t>(), 0,
+                       channels == 1 ? TJPF_GRAY : TJPF_RGB) != 0)
         throw Error("{}", tj3GetErrorStr(decoder.get()));
     return pixels;
 }
@@ -83,7 +85,8 @@ Tensor readImage(const std::filesystem::path& path, const TensorDesc& desc, cons
     }
 
     const InputFile file(path);
-    const Tensor pixels = (extensionOf(path) == ".png" ? decodePng : decodeJpeg)(file.readText(0, file.size()), channels);
+    const Tensor pixels =
+        (extensionOf(path) == ".png" ? decodePng : decodeJpeg)(file.readText(0, file.size()), channels);
     const auto sizeOf = [&](size_t axis) {
         const Dim& dim = dims[axis + (channelsFirst ? 1 : 0)];
         return dim.isKnown() ? dim.size : pixels.shape()[axis];
@@ -97,8 +100,9 @@ Tensor readImage(const std::filesystem::path& path, const TensorDesc& desc, cons
         const double deviation = preprocessing.deviation[c % preprocessing.deviation.size()];
         for (int64_t y = 0; y < height; ++y) {
             for (int64_t x = 0; x < width; ++x) {
-                const double pixel = sample(pixels, (y + 0.5) * pixels.shape()[0] / height - 0.5,
-                                            (x + 0.5) * pixels.shape()[1] / width - 0.5, preprocessing.bgr ? channels - 1 - c : c);
+                const double pixel =
+                    sample(pixels, (y + 0.5) * pixels.shape()[0] / height - 0.5,
+                           (x + 0.5) * pixels.shape()[1] / width - 0.5, preprocessing.bgr ? channels - 1 - c : c);
                 *out++ = isFloat(desc.dtype) ? (pixel * preprocessing.scale - mean) / deviation : std::round(pixel);
             }
         }

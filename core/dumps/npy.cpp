@@ -15,8 +15,20 @@ constexpr int64_t longestHeader = 1 << 16;
 
 using enum DType;
 constexpr auto typeCodes = std::to_array<std::pair<std::string_view, DType>>(
-    {{"f4", Float32}, {"f8", Float64}, {"f2", Float16}, {"i1", Int8}, {"i2", Int16}, {"i4", Int32}, {"i8", Int64},
-     {"u1", UInt8}, {"u2", UInt16}, {"u4", UInt32}, {"u8", UInt64}, {"b1", Bool}, {"c8", Complex64}, {"c16", Complex128},
+    {{"f4", Float32},
+     {"f8", Float64},
+     {"f2", Float16},
+     {"i1", Int8},
+     {"i2", Int16},
+     {"i4", Int32},
+     {"i8", Int64},
+     {"u1", UInt8},
+     {"u2", UInt16},
+     {"u4", UInt32},
+     {"u8", UInt64},
+     {"b1", Bool},
+     {"c8", Complex64},
+     {"c16", Complex128},
      {"V2", BFloat16}}); // NumPy saves ml_dtypes' bfloat16 as two opaque bytes.
 
 struct Header {
@@ -58,7 +70,8 @@ void readType(std::string_view descr, Header& header)
     header.wideCharacters = code.starts_with('U');
     if (header.wideCharacters || code.starts_with('S')) {
         header.dtype = String;
-        header.itemSize = std::clamp<int64_t>(numberIn(code.substr(1)), 1, longestHeader) * (header.wideCharacters ? 4 : 1);
+        header.itemSize =
+            std::clamp<int64_t>(numberIn(code.substr(1)), 1, longestHeader) * (header.wideCharacters ? 4 : 1);
         return;
     }
     const auto type = std::ranges::find(typeCodes, code, [](const auto& row) { return row.first; });
@@ -101,7 +114,9 @@ Tensor decodeStrings(const Tensor& bytes, const Header& header)
     for (const auto item : bytes.values<char>() | std::views::chunk(header.itemSize)) {
         std::string text(item.begin(), item.end());
         if (header.wideCharacters) // A path is the standard library's one converter to UTF-8.
-            text = std::filesystem::path(std::u32string(reinterpret_cast<const char32_t*>(item.data()), item.size() / 4)).string();
+            text =
+                std::filesystem::path(std::u32string(reinterpret_cast<const char32_t*>(item.data()), item.size() / 4))
+                    .string();
         strings.push_back(text.erase(text.find_last_not_of('\0') + 1));
     }
     return stringTensor({std::ssize(strings)}, strings);
@@ -115,10 +130,13 @@ Tensor readElements(const Header& header, const ByteReader& read, const Workers&
     read(header.dataOffset, stored.writableBytes());
     if (header.bigEndian) {
         const bool isComplex = infoOf(header.dtype).kind == DTypeKind::Complex;
-        for (const auto word : stored.writableBytes() | std::views::chunk(header.wideCharacters ? 4 : header.itemSize / (isComplex ? 2 : 1)))
+        for (const auto word : stored.writableBytes() |
+                                   std::views::chunk(header.wideCharacters ? 4 : header.itemSize / (isComplex ? 2 : 1)))
             std::ranges::reverse(word);
     }
-    const Tensor flat = asStored ? stored : header.dtype == Bool ? convert(stored, Bool) : decodeStrings(stored, header);
+    const Tensor flat = asStored               ? stored
+                        : header.dtype == Bool ? convert(stored, Bool)
+                                               : decodeStrings(stored, header);
     if (!header.fortranOrder)
         return flat.reshaped(header.shape);
     Shape strides = stridesOf(Shape(header.shape.rbegin(), header.shape.rend()));

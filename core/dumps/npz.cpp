@@ -34,12 +34,15 @@ struct Archive {
     {
         const std::scoped_lock lock(mutex);
         file.read(0, {}); // Throws if the archive has been written over.
-        const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> stream(zip_fopen_index(zip.get(), member, 0), zip_fclose);
+        const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> stream(zip_fopen_index(zip.get(), member, 0),
+                                                                        zip_fclose);
         std::string skipped(offset, '\0');
         // libzip checks the checksum only once it has met the end.
         if (char next = 0; !stream || zip_fread(stream.get(), skipped.data(), offset) != offset ||
-            zip_fread(stream.get(), into.data(), into.size()) != std::ssize(into) || zip_fread(stream.get(), &next, 1) < 0)
-            throw Error("{} is damaged: {}", file.path().string(), stream ? zip_file_strerror(stream.get()) : zip_strerror(zip.get()));
+                           zip_fread(stream.get(), into.data(), into.size()) != std::ssize(into) ||
+                           zip_fread(stream.get(), &next, 1) < 0)
+            throw Error("{} is damaged: {}", file.path().string(),
+                        stream ? zip_file_strerror(stream.get()) : zip_strerror(zip.get()));
     }
 
     InputFile file;
@@ -74,7 +77,9 @@ DumpSample readNpz(const std::filesystem::path& path)
         if (!name.ends_with(".npy"))
             continue;
         name.resize(name.size() - 4);
-        const auto read = [archive, member](int64_t offset, std::span<std::byte> into) { archive->read(member, offset, into); };
+        const auto read = [archive, member](int64_t offset, std::span<std::byte> into) {
+            archive->read(member, offset, into);
+        };
         entries.push_back({name, within(formatted("array '{}'", name), [&] { return readNpy(status.size, read); })});
     }
     return entries;

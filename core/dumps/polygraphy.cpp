@@ -34,14 +34,16 @@ LazyTensor readArray(const std::shared_ptr<const InputFile>& file, const Json& i
 {
     const Json& array = item.contains("values") ? item.at("values") : item;
     if (array.value("polygraphy_class", "") == "Tensor")
-        throw Error("is a pickled PyTorch tensor, and reading one can run code. Have the data loader give NumPy arrays");
+        throw Error(
+            "is a pickled PyTorch tensor, and reading one can run code. Have the data loader give NumPy arrays");
     const auto [end, length] = array.at("array").get<std::array<int64_t, 2>>();
     return readNpy(length / 4 * 3, [file, begin = end - length](int64_t offset, std::span<std::byte> into) {
         // Four characters hold three bytes, so any range decodes by itself.
         const int64_t firstGroup = offset / 3;
         const int64_t groups = (offset + std::ssize(into) + 2) / 3 - firstGroup;
         std::string bytes;
-        if (!absl::Base64Unescape(file->readText(begin + 4 * firstGroup, 4 * groups), &bytes) || bytes.size() < offset % 3 + into.size())
+        if (!absl::Base64Unescape(file->readText(begin + 4 * firstGroup, 4 * groups), &bytes) ||
+            bytes.size() < offset % 3 + into.size())
             throw Error("{} has an array that is not valid base64", file->path().string());
         std::memcpy(into.data(), bytes.data() + offset % 3, into.size());
     });
@@ -50,9 +52,11 @@ LazyTensor readArray(const std::shared_ptr<const InputFile>& file, const Json& i
 const Json& iterationsOf(const Json& runners, const std::string& wanted)
 {
     const auto nameOfRunner = [](const Json& runner) { return runner.at(0).get<std::string>(); };
-    auto chosen = runners | std::views::filter([&](const Json& runner) { return nameOfRunner(runner).contains(wanted); });
+    auto chosen =
+        runners | std::views::filter([&](const Json& runner) { return nameOfRunner(runner).contains(wanted); });
     if (std::ranges::distance(chosen) != 1)
-        throw Error("holds the runners {}; choose one by adding #NAME to the path", joined(runners, ", ", nameOfRunner));
+        throw Error("holds the runners {}; choose one by adding #NAME to the path",
+                    joined(runners, ", ", nameOfRunner));
     return chosen.front().at(1);
 }
 

@@ -12,9 +12,9 @@ DType dtypeNamed(const std::string& name)
 {
     using enum DType;
     static const std::map<std::string, DType> dtypes{
-        {"F64", Float64}, {"F32", Float32}, {"F16", Float16}, {"BF16", BFloat16}, {"I64", Int64}, {"I32", Int32},
-        {"I16", Int16}, {"I8", Int8}, {"U64", UInt64}, {"U32", UInt32}, {"U16", UInt16}, {"U8", UInt8}, {"BOOL", Bool},
-        {"F8_E4M3", Float8E4M3FN}, {"F8_E5M2", Float8E5M2}};
+        {"F64", Float64}, {"F32", Float32}, {"F16", Float16}, {"BF16", BFloat16},        {"I64", Int64},
+        {"I32", Int32},   {"I16", Int16},   {"I8", Int8},     {"U64", UInt64},           {"U32", UInt32},
+        {"U16", UInt16},  {"U8", UInt8},    {"BOOL", Bool},   {"F8_E4M3", Float8E4M3FN}, {"F8_E5M2", Float8E5M2}};
     const auto found = dtypes.find(name);
     if (found == dtypes.end())
         throw Error("its dtype {} is not known", name);
@@ -37,11 +37,12 @@ DumpSample readSafetensors(const std::filesystem::path& path)
         if (name == "__metadata__")
             continue;
         entries.push_back({name, within(formatted("tensor '{}'", name), [&] {
-            const auto [begin, end] = item.at("data_offsets").get<std::array<int64_t, 2>>();
-            if (begin < 0 || end < begin || end > file->size())
-                throw Error("lies outside the file, which may be truncated");
-            return tensorInFile(file, 8 + length + begin, end - begin, dtypeNamed(item.at("dtype")), item.at("shape").get<Shape>());
-        })});
+                               const auto [begin, end] = item.at("data_offsets").get<std::array<int64_t, 2>>();
+                               if (begin < 0 || end < begin || end > file->size())
+                                   throw Error("lies outside the file, which may be truncated");
+                               return tensorInFile(file, 8 + length + begin, end - begin, dtypeNamed(item.at("dtype")),
+                                                   item.at("shape").get<Shape>());
+                           })});
     }
     return entries;
 }

@@ -45,7 +45,8 @@ ControlFlow::ControlFlow(const Model& model, const Node& node, Data inputs)
 void ControlFlow::startLoop()
 {
     m_inputs.resize(std::max<size_t>(m_inputs.size(), 2));
-    m_tripCount = m_inputs[0].isAbsent() ? std::numeric_limits<int64_t>::max() : toScalar<int64_t>(m_inputs[0].tensor());
+    m_tripCount =
+        m_inputs[0].isAbsent() ? std::numeric_limits<int64_t>::max() : toScalar<int64_t>(m_inputs[0].tensor());
     m_goesOn = m_inputs[1].isAbsent() || toScalar<bool>(m_inputs[1].tensor());
     m_carried.assign(m_inputs.begin() + 2, m_inputs.end());
     if ((*m_model)[m_body].outputs.size() <= m_carried.size())
@@ -55,7 +56,8 @@ void ControlFlow::startLoop()
 void ControlFlow::startScan()
 {
     const int64_t scanned = m_node->attribute<int64_t>("num_scan_inputs");
-    if (scanned < 1 || scanned > std::ssize(m_inputs) || std::ssize((*m_model)[m_body].outputs) < std::ssize(m_inputs) - scanned)
+    if (scanned < 1 || scanned > std::ssize(m_inputs) ||
+        std::ssize((*m_model)[m_body].outputs) < std::ssize(m_inputs) - scanned)
         throw Error("num_scan_inputs is {}, which does not fit its inputs and body", scanned);
     m_carried.assign(m_inputs.begin(), m_inputs.end() - scanned);
     m_inputs.erase(m_inputs.begin(), m_inputs.end() - scanned);
@@ -101,7 +103,8 @@ std::optional<ControlFlow::Entry> ControlFlow::next() const
     if (m_node->is("Scan"))
         inputs.append_range(scanInputs());
     if (const Graph& body = (*m_model)[m_body]; body.inputs.size() != inputs.size())
-        throw Error("its {} takes {}, but is given {}", body.name, counted(std::ssize(body.inputs), "input"), inputs.size());
+        throw Error("its {} takes {}, but is given {}", body.name, counted(std::ssize(body.inputs), "input"),
+                    inputs.size());
     return Entry{m_body, std::move(inputs)};
 }
 

@@ -14,7 +14,9 @@ void inferQuantization(const Model& model, Analysis& analysis)
         if ((!quantizes && !node.is("DequantizeLinear")) || node.inputs.size() < 2 || node.outputs.empty())
             continue;
         const auto constantAt = [&](size_t slot) {
-            return slot < node.inputs.size() && node.inputs[slot] != ValueId::None ? analysis.constants[node.inputs[slot]] : Datum();
+            return slot < node.inputs.size() && node.inputs[slot] != ValueId::None
+                       ? analysis.constants[node.inputs[slot]]
+                       : Datum();
         };
         const ValueId stored = quantizes ? node.outputs[0] : node.inputs[0];
         const Datum scale = constantAt(1);
@@ -23,10 +25,10 @@ void inferQuantization(const Model& model, Analysis& analysis)
         if (stored == ValueId::None || !isFloat(scale.dtype()) || (hasZeroPoint && !isInteger(zeroPoint.dtype())))
             continue;
         const auto* axis = std::get_if<int64_t>(node.findAttribute("axis"));
-        analysis.descs[stored].quantization = {
-            toVector<double>(scale.tensor()),
-            hasZeroPoint ? toVector<int64_t>(zeroPoint.tensor()) : std::vector<int64_t>(scale.tensor().count()),
-            axis ? *axis : 1};
+        analysis.descs[stored].quantization = {toVector<double>(scale.tensor()),
+                                               hasZeroPoint ? toVector<int64_t>(zeroPoint.tensor())
+                                                            : std::vector<int64_t>(scale.tensor().count()),
+                                               axis ? *axis : 1};
     }
 }
 

@@ -65,7 +65,8 @@ AttributeValue parseAttribute(std::string_view text, size_t typeIndex)
     const auto numbers = [&]<class T>(T) {
         std::vector<T> values;
         for (const std::string& word : words) {
-            if (std::from_chars(word.data(), word.data() + word.size(), values.emplace_back()) != std::from_chars_result{word.data() + word.size(), {}})
+            if (std::from_chars(word.data(), word.data() + word.size(), values.emplace_back()) !=
+                std::from_chars_result{word.data() + word.size(), {}})
                 throw Error("'{}' is not {}", word, std::is_integral_v<T> ? "a whole number" : "a number");
         }
         return values;

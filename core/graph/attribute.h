@@ -25,7 +25,8 @@ struct Attribute {
 /// A number, string or list as the tensor that a Constant node would make of it.
 LazyTensor asTensor(const AttributeValue& value);
 
-/// Reads what the user typed as the alternative at `typeIndex`: a number, a word, or a list of either. Throws if it is not.
+/// Reads what the user typed as the alternative at `typeIndex`: a number, a word, or a list of either. Throws if it is
+/// not.
 AttributeValue parseAttribute(std::string_view text, size_t typeIndex);
 
 /// Long lists and tensors are cut short.

@@ -55,7 +55,8 @@ Edit& Edit::become(const std::string& opType, std::vector<Operand> operands, std
     return *this;
 }
 
-Edit& Edit::before(size_t slot, const std::string& opType, std::vector<Operand> others, std::vector<Attribute> attributes)
+Edit& Edit::before(size_t slot, const std::string& opType, std::vector<Operand> others,
+                   std::vector<Attribute> attributes)
 {
     others.insert(others.begin(), core().operands.at(slot));
     Step inserted = makeStep(core().node, opType, std::move(others), std::move(attributes));

@@ -19,7 +19,7 @@ struct Value {
 
     NodeId producer = NodeId::None;
     int slot = 0;
-    std::vector<NodeId> readers; ///< In any graph, owners of the bodies that capture it included; ascending.
+    std::vector<NodeId> readers;      ///< In any graph, owners of the bodies that capture it included; ascending.
     NodeId lastReader = NodeId::None; ///< In its own graph.
     bool isGraphOutput = false;
 

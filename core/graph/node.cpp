@@ -24,8 +24,8 @@ void checkInputs(const Node& node, std::span<const DType> dtypes)
         for (size_t earlier = 0; earlier < std::min(slot, parameters.size()) && parameter->homogeneous; ++earlier) {
             if (dtypes[earlier] != dtypes[slot] && dtypes[earlier] != DType::Undefined &&
                 parameters[earlier].typeName == parameter->typeName)
-                throw Error("input {} is {} but input {} is {}; they must agree", earlier, nameOf(dtypes[earlier]), slot,
-                            nameOf(dtypes[slot]));
+                throw Error("input {} is {} but input {} is {}; they must agree", earlier, nameOf(dtypes[earlier]),
+                            slot, nameOf(dtypes[slot]));
         }
     }
 }

@@ -11,7 +11,8 @@ Statistics extremesOf(const Data& data, const Workers& workers)
 {
     Statistics all;
     for (const Datum& datum : data) {
-        const Statistics one = datum.isTensor() && isFloat(datum.dtype()) ? statisticsOf(datum.tensor(), workers) : Statistics();
+        const Statistics one =
+            datum.isTensor() && isFloat(datum.dtype()) ? statisticsOf(datum.tensor(), workers) : Statistics();
         all.nans += one.nans;
         all.infs += one.infs;
         all.max = std::max(all.max, one.largest());
@@ -21,7 +22,8 @@ Statistics extremesOf(const Data& data, const Workers& workers)
 
 } // namespace
 
-std::optional<std::string> Breakpoints::reasonAfter(const StepResult& step, bool dependsOnInput, const Workers& workers) const
+std::optional<std::string> Breakpoints::reasonAfter(const StepResult& step, bool dependsOnInput,
+                                                    const Workers& workers) const
 {
     if (onDivergence && step.origin)
         return "it diverges from the reference";

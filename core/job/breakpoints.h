@@ -12,7 +12,7 @@ struct Breakpoints {
     std::set<std::string> opTypes;
     // These stop after it.
     bool onDivergence = false;
-    bool onNonFinite = false; ///< A NaN or inf that no constant or earlier value explains.
+    bool onNonFinite = false;    ///< A NaN or inf that no constant or earlier value explains.
     std::optional<double> bound; ///< On max |x|, likewise.
 
     bool operator==(const Breakpoints&) const = default;

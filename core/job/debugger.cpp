@@ -27,7 +27,9 @@ auto advising(const Plan& plan, Work work)
 } // namespace
 
 Debugger::Debugger(PlanPtr plan, Environment environment, int64_t memoryBudget)
-    : m_environment(std::move(environment)), m_results{plan}, m_comparison(advising(*plan, [&] { return plan->start(0); })),
+    : m_environment(std::move(environment)),
+      m_results{plan},
+      m_comparison(advising(*plan, [&] { return plan->start(0); })),
       m_history(std::move(plan), memoryBudget)
 {
     m_results.isComplete = m_comparison.finished();
@@ -38,7 +40,8 @@ double Debugger::progress() const
     if (finished())
         return 1;
     const Plan& plan = *m_results.plan;
-    return (site().sample + static_cast<double>(site().node) / static_cast<double>(plan.model().nodes.size())) / static_cast<double>(plan.inputs.samples.size());
+    return (site().sample + static_cast<double>(site().node) / static_cast<double>(plan.model().nodes.size())) /
+           static_cast<double>(plan.inputs.samples.size());
 }
 
 StepResult Debugger::advance()
@@ -95,8 +98,10 @@ void Debugger::account(const Origin& origin, const std::stop_token& stop)
             return;
         }
     }
-    Finding finding{layer.site, layer.value, layer.step, "unknown", "it is wrong on right inputs; no cause was looked for"};
-    if (m_results.findings.size() < mostDiagnosed && std::ranges::count(m_results.findings, false, &Finding::isConfirmed) < mostFruitless) {
+    Finding finding{layer.site, layer.value, layer.step, "unknown",
+                    "it is wrong on right inputs; no cause was looked for"};
+    if (m_results.findings.size() < mostDiagnosed &&
+        std::ranges::count(m_results.findings, false, &Finding::isConfirmed) < mostFruitless) {
         try {
             finding = examine(*m_results.plan, origin, m_environment, stop);
         } catch (const Cancelled&) {
@@ -116,7 +121,8 @@ void Debugger::conclude(const std::stop_token& stop)
     m_results.isComplete = true;
     if (plan.subject == Subject::Nothing)
         return;
-    if (m_results.findings.empty() && plan.program->placement.primary->rewritesGraphs() && plan.program->edits.empty()) {
+    if (m_results.findings.empty() && plan.program->placement.primary->rewritesGraphs() &&
+        plan.program->edits.empty()) {
         try {
             if (auto finding = checkWholeGraph(plan, stop)) {
                 finding->step = m_position - 1;
@@ -129,17 +135,22 @@ void Debugger::conclude(const std::stop_token& stop)
         }
     }
     m_results.findings.append_range(driftFindings(m_results));
-    std::ranges::stable_sort(m_results.findings, [&](const Finding& a, const Finding& b) { return executionOrder(plan.model(), a.site, b.site) < 0; });
+    std::ranges::stable_sort(m_results.findings, [&](const Finding& a, const Finding& b) {
+        return executionOrder(plan.model(), a.site, b.site) < 0;
+    });
 
     if (std::ranges::count(m_results.findings, false, &Finding::isConfirmed) >= mostFruitless)
-        m_results.notices.emplace_back("So many layers differ for no reason that the other side may come from another model, or from other weights.");
+        m_results.notices.emplace_back("So many layers differ for no reason that the other side may come from another "
+                                       "model, or from other weights.");
     for (const Layer* output : m_results.outputs()) {
         if (!m_results.pairOf(*output) && output->site.sample == 0)
-            m_results.notices.push_back(formatted("Output '{}' has no counterpart, so it was not compared.", plan.model()[output->value].name()));
+            m_results.notices.push_back(formatted("Output '{}' has no counterpart, so it was not compared.",
+                                                  plan.model()[output->value].name()));
     }
 }
 
-std::optional<std::string> Debugger::run(const std::function<bool(const Site&)>& arrived, const Breakpoints& breakpoints, const Observer& observer,
+std::optional<std::string> Debugger::run(const std::function<bool(const Site&)>& arrived,
+                                         const Breakpoints& breakpoints, const Observer& observer,
                                          const std::stop_token& stop)
 {
     const Model& model = m_results.plan->model();
@@ -149,7 +160,8 @@ std::optional<std::string> Debugger::run(const std::function<bool(const Site&)>&
         const StepResult result = step(stop);
         if (observer)
             observer(result);
-        if (const auto reason = breakpoints.reasonAfter(result, m_dependsOnInput.size() > 0 && m_dependsOnInput[result.site.node], m_environment.workers))
+        if (const auto reason = breakpoints.reasonAfter(
+                result, m_dependsOnInput.size() > 0 && m_dependsOnInput[result.site.node], m_environment.workers))
             return formatted("Stopped after {}: {}", describe(model, result.site), *reason);
         if (finished() || stop.stop_requested() || (arrived && arrived(site())))
             break;

@@ -29,8 +29,8 @@ public:
     using Observer = std::function<void(const StepResult&)>;
     /// Makes at least one step, and then more until `arrived` holds of the next, a breakpoint stops it, or it is asked
     /// to stop. Gives a breakpoint's reason.
-    std::optional<std::string> run(const std::function<bool(const Site&)>& arrived, const Breakpoints& breakpoints, const Observer& observer,
-                                   const std::stop_token& stop = {});
+    std::optional<std::string> run(const std::function<bool(const Site&)>& arrived, const Breakpoints& breakpoints,
+                                   const Observer& observer, const std::stop_token& stop = {});
     const Results& runToEnd(const Observer& observer = {}, const std::stop_token& stop = {});
 
     /// Goes back to before a step, and forgets all from there on.

@@ -17,7 +17,8 @@ std::string figure(double distance)
 
 class Examination {
 public:
-    Examination(const Plan& plan, const Origin& origin) : m_plan(plan), m_model(plan.model()), m_origin(origin), m_posed(origin)
+    Examination(const Plan& plan, const Origin& origin)
+        : m_plan(plan), m_model(plan.model()), m_origin(origin), m_posed(origin)
     {
         m_finding = {origin.layer.site, origin.layer.value, origin.layer.step, "unknown"};
         // Against the same model, the question is what the backend did, so the reference is edited to imitate it.
@@ -31,17 +32,21 @@ public:
     {
         if (m_blamesBackend && m_origin.result.isAbsent()) {
             m_finding.cause = "failure";
-            m_finding.explanation = formatted("{} fails where {} does not: {}", m_plan.sideUnderTest(), m_plan.referenceSide(), m_origin.layer.note);
+            m_finding.explanation = formatted("{} fails where {} does not: {}", m_plan.sideUnderTest(),
+                                              m_plan.referenceSide(), m_origin.layer.note);
             return m_finding;
         }
         const Model* theirs = m_plan.subject == Subject::Model ? m_plan.rules->theirModel.get() : nullptr;
-        const Diagnosis diagnosis = diagnose(m_posed, theirs, [&](const Node& node) { return theirs ? twinOf(node) : nullptr; }, stop);
+        const Diagnosis diagnosis =
+            diagnose(m_posed, theirs, [&](const Node& node) { return theirs ? twinOf(node) : nullptr; }, stop);
         if (diagnosis.cause)
             explainCause(diagnosis);
         else
             describeUnknown(diagnosis);
-        if (const Node* twin = theirs ? twinOf(m_model[m_finding.site.node]) : nullptr; twin && m_finding.cause != "weights") {
-            for (const std::string& difference : differencesBetween(m_model, m_model[m_finding.site.node], *theirs, *twin))
+        if (const Node* twin = theirs ? twinOf(m_model[m_finding.site.node]) : nullptr;
+            twin && m_finding.cause != "weights") {
+            for (const std::string& difference :
+                 differencesBetween(m_model, m_model[m_finding.site.node], *theirs, *twin))
                 m_finding.details.push_back(formatted("Against the reference's node: {}.", difference));
         }
         if (m_blamesBackend && environment.backends->has(arbiter))
@@ -73,14 +78,19 @@ private:
         m_finding.changesShape = describe(m_origin.result).shape != describe(m_origin.expected.value).shape;
         m_finding.hint = cause.hint;
 
-        const std::string outcome = std::isfinite(diagnosis.distanceBefore) ? formatted("the error falls from {} to {}", figure(diagnosis.distanceBefore), figure(cause.distance))
-                                                                            : formatted("the output matches, with an error of {}", figure(cause.distance));
+        const std::string outcome =
+            std::isfinite(diagnosis.distanceBefore)
+                ? formatted("the error falls from {} to {}", figure(diagnosis.distanceBefore), figure(cause.distance))
+                : formatted("the output matches, with an error of {}", figure(cause.distance));
         if (m_finding.isRepair)
             m_finding.explanation = formatted("{}; with {} {}", cause.observation, cause.change, outcome);
         else
-            m_finding.explanation = formatted("{} computed it with {}; replayed that way, {}", m_plan.subject == Subject::Dump ? "the device" : m_origin.layer.record.device, cause.change, outcome);
+            m_finding.explanation = formatted(
+                "{} computed it with {}; replayed that way, {}",
+                m_plan.subject == Subject::Dump ? "the device" : m_origin.layer.record.device, cause.change, outcome);
         for (const Hypothesis& tie : diagnosis.ties | std::views::take(4))
-            m_finding.details.push_back(formatted("Fits as well: {} with {}.", m_model[tie.culprit].title(), tie.change));
+            m_finding.details.push_back(
+                formatted("Fits as well: {} with {}.", m_model[tie.culprit].title(), tie.change));
     }
 
     void describeUnknown(const Diagnosis& diagnosis)
@@ -88,20 +98,33 @@ private:
         const Gap& gap = m_origin.gap;
         const Datum& underTest = m_origin.expected.isUnderTest ? m_origin.expected.value : m_origin.result;
         const Datum& reference = m_origin.expected.isUnderTest ? m_origin.result : m_origin.expected.value;
-        const std::string error = m_origin.result.isAbsent() ? m_origin.layer.note : describeError(underTest, reference, (*m_plan.rules->analysis)[m_finding.tensor].format);
-        m_finding.explanation = formatted("no cause was found{}; {}", std::isfinite(diagnosis.distanceBefore) ? " for an error of " + figure(diagnosis.distanceBefore) : "", error);
+        const std::string error =
+            m_origin.result.isAbsent()
+                ? m_origin.layer.note
+                : describeError(underTest, reference, (*m_plan.rules->analysis)[m_finding.tensor].format);
+        m_finding.explanation = formatted(
+            "no cause was found{}; {}",
+            std::isfinite(diagnosis.distanceBefore) ? " for an error of " + figure(diagnosis.distanceBefore) : "",
+            error);
         if (gap.size() > 1)
-            m_finding.details.push_back(formatted("The other side lacks the tensors before it, so the fault may be in any of {}, from {} on.", counted(static_cast<int64_t>(gap.size()), "node"), gap.node(0).title()));
+            m_finding.details.push_back(
+                formatted("The other side lacks the tensors before it, so the fault may be in any of {}, from {} on.",
+                          counted(static_cast<int64_t>(gap.size()), "node"), gap.node(0).title()));
         if (diagnosis.nearest)
-            m_finding.details.push_back(formatted("Not confirmed, but nearest: {} with {} leaves an error of {}.", m_model[diagnosis.nearest->culprit].title(), diagnosis.nearest->change, figure(diagnosis.nearest->distance)));
+            m_finding.details.push_back(formatted("Not confirmed, but nearest: {} with {} leaves an error of {}.",
+                                                  m_model[diagnosis.nearest->culprit].title(),
+                                                  diagnosis.nearest->change, figure(diagnosis.nearest->distance)));
         if (diagnosis.wasCutShort)
             m_finding.details.emplace_back("The search was cut short. A reference with more layers would narrow it.");
 
         const auto readsModelInput = [&](size_t step) {
-            return std::ranges::any_of(gap.node(step).inputs, [&](ValueId input) { return std::ranges::contains(m_model.main().inputs, input); });
+            return std::ranges::any_of(gap.node(step).inputs, [&](ValueId input) {
+                return std::ranges::contains(m_model.main().inputs, input);
+            });
         };
         if (!m_plan.referenceProgram && std::ranges::any_of(std::views::iota(size_t{0}, gap.size()), readsModelInput))
-            m_finding.hint = "Nothing before this agrees. The other side may have been computed from other inputs, or by another model.";
+            m_finding.hint = "Nothing before this agrees. The other side may have been computed from other inputs, or "
+                             "by another model.";
     }
 
     void arbitrate(const Environment& environment)
@@ -111,16 +134,20 @@ private:
         const Data truth = gap.runAll().back();
         if (truth.empty() || m_plan.sideUnderTest() == arbiter || m_plan.referenceSide() == arbiter)
             return;
-        const auto distanceOf = [&](const Datum& side) { return figure(measure(side, truth[gap.slot()]).metrics.distance); };
-        m_finding.details.push_back(formatted("Against our kernels in double precision, {} is off by {} and {} by {}.", m_origin.layer.record.device,
-                                              distanceOf(m_origin.result), m_plan.referenceSide(), distanceOf(m_origin.expected.value)));
+        const auto distanceOf = [&](const Datum& side) {
+            return figure(measure(side, truth[gap.slot()]).metrics.distance);
+        };
+        m_finding.details.push_back(formatted("Against our kernels in double precision, {} is off by {} and {} by {}.",
+                                              m_origin.layer.record.device, distanceOf(m_origin.result),
+                                              m_plan.referenceSide(), distanceOf(m_origin.expected.value)));
     }
 
     const Plan& m_plan;
     const Model& m_model;
     const Origin& m_origin;
     Origin m_posed;
-    bool m_blamesBackend = m_plan.subject == Subject::Backend && !m_plan.program->edits.contains(m_origin.layer.site.node);
+    bool m_blamesBackend =
+        m_plan.subject == Subject::Backend && !m_plan.program->edits.contains(m_origin.layer.site.node);
     Finding m_finding;
 };
 

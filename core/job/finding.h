@@ -6,7 +6,7 @@ namespace opscope {
 
 /// One fault.
 struct Finding {
-    Site site;       ///< Of the node at fault.
+    Site site; ///< Of the node at fault.
     ValueId tensor = ValueId::None;
     size_t step = 0; ///< At which it showed, which is later if the other side lacks that node's tensor.
 
@@ -16,8 +16,8 @@ struct Finding {
     std::string hint;
     std::vector<std::string> details; ///< Ties, near misses, and what differs from the reference's node.
 
-    Edits edits;            ///< Those that were confirmed.
-    bool isRepair = false;  ///< The edits mend the model, rather than imitate a faulty device.
+    Edits edits;           ///< Those that were confirmed.
+    bool isRepair = false; ///< The edits mend the model, rather than imitate a faulty device.
     bool changesShape = false;
 };
 

@@ -72,7 +72,8 @@ StepValues History::valuesOf(size_t step, const std::stop_token& stop)
 
 void History::forgetFrom(size_t step)
 {
-    for (auto checkpoint = m_checkpoints.upper_bound(step); checkpoint != m_checkpoints.end(); checkpoint = m_checkpoints.erase(checkpoint))
+    for (auto checkpoint = m_checkpoints.upper_bound(step); checkpoint != m_checkpoints.end();
+         checkpoint = m_checkpoints.erase(checkpoint))
         m_checkpointBytes -= bytesOf(checkpoint->second);
     std::erase_if(m_kept, [&](const Kept& kept) {
         m_valueBytes -= kept.step >= step ? kept.bytes : 0;

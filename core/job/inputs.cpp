@@ -10,7 +10,9 @@ namespace {
 
 bool fits(const Shape& shape, const TensorDesc& desc)
 {
-    return !desc.shape || std::ranges::equal(shape, *desc.shape, [](int64_t size, const Dim& dim) { return !dim.isKnown() || dim.size == size; });
+    return !desc.shape || std::ranges::equal(shape, *desc.shape, [](int64_t size, const Dim& dim) {
+        return !dim.isKnown() || dim.size == size;
+    });
 }
 
 /// The declaration with what the user has said of its sizes.
@@ -18,7 +20,8 @@ TensorDesc assumed(TensorDesc desc, const Assumptions& assumptions)
 {
     if (const auto shape = assumptions.inputShapes.find(desc.name); shape != assumptions.inputShapes.end()) {
         if (!fits(shape->second, desc))
-            throw Error("input '{}' is {}, so it cannot have the shape {}", desc.name, toString(desc), toString(shape->second));
+            throw Error("input '{}' is {}, so it cannot have the shape {}", desc.name, toString(desc),
+                        toString(shape->second));
         desc.shape = toDims(shape->second);
     }
     for (Dim& dim : desc.shape ? std::span(*desc.shape) : std::span<Dim>()) {
@@ -50,7 +53,8 @@ std::pair<int64_t, int64_t> rangeOfIntegers(const Model& model, const Value& inp
         return {1, 1};
     for (const NodeId id : input.readers) {
         const Node& reader = model[id];
-        if (reader.is("Gather") && reader.inputs[0] != ValueId::None && model[reader.inputs[0]].weight && !model[reader.inputs[0]].weight->shape().empty())
+        if (reader.is("Gather") && reader.inputs[0] != ValueId::None && model[reader.inputs[0]].weight &&
+            !model[reader.inputs[0]].weight->shape().empty())
             return {0, std::max<int64_t>(model[reader.inputs[0]].weight->shape()[0] - 1, 0)};
     }
     return {0, input.declared.dtype == DType::UInt8 ? 255 : 1};
@@ -58,7 +62,8 @@ std::pair<int64_t, int64_t> rangeOfIntegers(const Model& model, const Value& inp
 
 class Gatherer {
 public:
-    Gatherer(const Model& model, const Request& request) : m_model(model), m_request(request), m_given(model.main().inputs.size())
+    Gatherer(const Model& model, const Request& request)
+        : m_model(model), m_request(request), m_given(model.main().inputs.size())
     {
         for (const ValueId input : model.main().inputs)
             m_descs.push_back(assumed(model[input].declared, request.assumptions));
@@ -71,15 +76,19 @@ public:
     void addFile(const std::string& source)
     {
         // A name may hold '=', and so may a path: the split is where the left side names an input.
-        const auto named = std::ranges::find_if(m_descs, [&](const TensorDesc& desc) { return source.starts_with(desc.name + "="); });
+        const auto named =
+            std::ranges::find_if(m_descs, [&](const TensorDesc& desc) { return source.starts_with(desc.name + "="); });
         const std::filesystem::path path = named == m_descs.end() ? source : source.substr(named->name.size() + 1);
         if (named == m_descs.end() && source.contains('=') && !std::filesystem::exists(path))
             throw Error("the model has no input '{}'; it has {}", source.substr(0, source.find('=')), inputNames());
-        const size_t unnamed = named != m_descs.end() ? named - m_descs.begin() : std::ranges::find_if(m_given, &std::vector<Datum>::empty) - m_given.begin();
+        const size_t unnamed = named != m_descs.end()
+                                   ? named - m_descs.begin()
+                                   : std::ranges::find_if(m_given, &std::vector<Datum>::empty) - m_given.begin();
         if (unnamed == m_descs.size())
             throw Error("{}: the model has {}, and no more", path.string(), counted(std::ssize(m_descs), "input"));
         if (isImageFile(path)) {
-            m_given[unnamed] = {within(path.string(), [&] { return readImage(path, m_descs[unnamed], m_request.inputs.preprocessing); })};
+            m_given[unnamed] = {within(
+                path.string(), [&] { return readImage(path, m_descs[unnamed], m_request.inputs.preprocessing); })};
             return;
         }
         const Dump dump = readDump(path, m_model);
@@ -87,9 +96,14 @@ public:
             if (named == m_descs.end() && addNamed(dump))
                 return;
             for (const DumpSample& sample : dump.samples) {
-                const auto entry = sample.size() == 1 ? sample.begin() : std::ranges::find(sample, m_descs[unnamed].name, &DumpEntry::name);
+                const auto entry = sample.size() == 1
+                                       ? sample.begin()
+                                       : std::ranges::find(sample, m_descs[unnamed].name, &DumpEntry::name);
                 if (entry == sample.end())
-                    throw Error("holds {}, but the model's inputs are {}", joined(sample | std::views::take(6), ", ", [](const DumpEntry& one) { return "'" + one.name + "'"; }), inputNames());
+                    throw Error("holds {}, but the model's inputs are {}",
+                                joined(sample | std::views::take(6), ", ",
+                                       [](const DumpEntry& one) { return "'" + one.name + "'"; }),
+                                inputNames());
                 m_given[unnamed].push_back(read(*entry, m_descs[unnamed]));
             }
         });
@@ -108,30 +122,39 @@ public:
                 continue;
             const Metrics metrics = measure(m_given[*index][0], entry.tensor.read()).metrics;
             if (metrics.incomparable.empty() && metrics.distance > 0.02)
-                throw Error("{} was computed from other inputs: its '{}' is not the one given. Leave out --input to use its own", dump.path.string(), entry.name);
+                throw Error("{} was computed from other inputs: its '{}' is not the one given. Leave out --input to "
+                            "use its own",
+                            dump.path.string(), entry.name);
         }
     }
 
     Inputs finish(bool mayBeRandom)
     {
-        const size_t samples = std::max<size_t>(1, m_given.empty() ? 1 : std::ranges::max(m_given | std::views::transform(&Data::size)));
+        const size_t samples =
+            std::max<size_t>(1, m_given.empty() ? 1 : std::ranges::max(m_given | std::views::transform(&Data::size)));
         m_result.samples.resize(samples);
         std::vector<std::string> random;
         for (const auto& [index, given] : m_given | std::views::enumerate) {
             if (given.empty() && !mayBeRandom)
-                throw Error("input '{}' is needed: a dump can be compared only on the inputs that it was computed from. Give them with --input", m_descs[index].name);
+                throw Error("input '{}' is needed: a dump can be compared only on the inputs that it was computed "
+                            "from. Give them with --input",
+                            m_descs[index].name);
             if (given.empty())
-                random.push_back(formatted("'{}' ({})", m_descs[index].name, toString(given.emplace_back(draw(index)))));
+                random.push_back(
+                    formatted("'{}' ({})", m_descs[index].name, toString(given.emplace_back(draw(index)))));
             if (given.size() != 1 && given.size() != samples)
-                throw Error("input '{}' has {}, but another has {}", m_descs[index].name, counted(std::ssize(given), "sample"), samples);
+                throw Error("input '{}' has {}, but another has {}", m_descs[index].name,
+                            counted(std::ssize(given), "sample"), samples);
             for (size_t sample = 0; sample < samples; ++sample)
                 m_result.samples[sample].push_back(given[sample % given.size()]);
         }
         if (!random.empty()) {
-            m_result.notices.push_back(formatted("Random values (seed {}) stand in for {}.", m_request.inputs.seed, joined(random)));
+            m_result.notices.push_back(
+                formatted("Random values (seed {}) stand in for {}.", m_request.inputs.seed, joined(random)));
             m_result.adviceOnFailure = "The inputs were random. Give real ones with --input";
             if (!m_free.empty())
-                m_result.adviceOnFailure += formatted(", or sizes with --shape: these dimensions are free and were taken as 1: {}", joined(m_free));
+                m_result.adviceOnFailure += formatted(
+                    ", or sizes with --shape: these dimensions are free and were taken as 1: {}", joined(m_free));
         }
         return std::move(m_result);
     }
@@ -145,7 +168,8 @@ private:
 
     std::string inputNames() const
     {
-        return m_descs.empty() ? "none" : joined(m_descs, ", ", [](const TensorDesc& desc) { return "'" + desc.name + "'"; });
+        return m_descs.empty() ? "none"
+                               : joined(m_descs, ", ", [](const TensorDesc& desc) { return "'" + desc.name + "'"; });
     }
 
     /// Takes the entries that are named as inputs. Returns whether there were any.
@@ -170,7 +194,8 @@ private:
             tensor = shaped(tensor, desc);
         if (desc.shape && desc.shape->empty() && tensor.count() == 1) // NumPy makes scalars hard to keep.
             tensor = tensor.reshaped({});
-        const bool isConvertible = canConvert(tensor.dtype(), desc.dtype) && (isFloat(desc.dtype) ? isFloat(tensor.dtype()) : isInteger(tensor.dtype()));
+        const bool isConvertible = canConvert(tensor.dtype(), desc.dtype) &&
+                                   (isFloat(desc.dtype) ? isFloat(tensor.dtype()) : isInteger(tensor.dtype()));
         const bool hasOtherType = desc.dtype != DType::Undefined && tensor.dtype() != desc.dtype;
         if (!fits(tensor.shape(), desc) || (hasOtherType && !isConvertible))
             throw Error("input '{}' must be {}, but this is {}", desc.name, toString(desc), toString(tensor));
@@ -178,8 +203,10 @@ private:
             return tensor;
         const Tensor converted = convert(tensor, desc.dtype);
         if (isInteger(desc.dtype) && convert(converted, tensor.dtype()) != tensor)
-            throw Error("input '{}' must be {}, which cannot hold these {} values", desc.name, nameOf(desc.dtype), nameOf(tensor.dtype()));
-        const std::string notice = formatted("Input '{}' was converted from {} to {}.", desc.name, nameOf(tensor.dtype()), nameOf(desc.dtype));
+            throw Error("input '{}' must be {}, which cannot hold these {} values", desc.name, nameOf(desc.dtype),
+                        nameOf(tensor.dtype()));
+        const std::string notice =
+            formatted("Input '{}' was converted from {} to {}.", desc.name, nameOf(tensor.dtype()), nameOf(desc.dtype));
         if (!std::ranges::contains(m_result.notices, notice))
             m_result.notices.push_back(notice);
         return converted;
@@ -189,20 +216,24 @@ private:
     {
         const TensorDesc& desc = m_descs[index];
         if (!desc.isTensor() || !desc.shape || !canConvert(DType::Float32, desc.dtype))
-            throw Error("input '{}' is {}, for which there are no random values; give it with --input", desc.name, toString(desc));
+            throw Error("input '{}' is {}, for which there are no random values; give it with --input", desc.name,
+                        toString(desc));
         Shape shape;
         for (const Dim& dim : *desc.shape) {
             if (!dim.isKnown())
-                m_free.push_back(formatted("axis {} of '{}'{}", shape.size(), desc.name, dim.symbol.empty() ? "" : " (" + dim.symbol + ")"));
+                m_free.push_back(formatted("axis {} of '{}'{}", shape.size(), desc.name,
+                                           dim.symbol.empty() ? "" : " (" + dim.symbol + ")"));
             shape.push_back(dim.isKnown() ? dim.size : 1);
         }
         std::mt19937_64 generator(m_request.inputs.seed * 1000 + index);
         NewTensor values(isFloat(desc.dtype) ? DType::Float32 : DType::Int64, shape);
         if (isFloat(desc.dtype)) {
-            std::generate_n(values.data<float>(), values.count(), [&, normal = std::normal_distribution<float>()]() mutable { return normal(generator); });
+            std::generate_n(values.data<float>(), values.count(),
+                            [&, normal = std::normal_distribution<float>()]() mutable { return normal(generator); });
         } else {
             const auto [low, high] = rangeOfIntegers(m_model, m_model[m_model.main().inputs[index]]);
-            std::generate_n(values.data<int64_t>(), values.count(), [&] { return std::uniform_int_distribution(low, high)(generator); });
+            std::generate_n(values.data<int64_t>(), values.count(),
+                            [&] { return std::uniform_int_distribution(low, high)(generator); });
         }
         return convert(values, desc.dtype);
     }

@@ -10,7 +10,8 @@ namespace opscope {
 namespace {
 
 /// Every tensor that a run makes outside loops, as if it had been dumped.
-DumpSample recordRun(Execution execution, std::unordered_map<std::string, ValueId>& idsByName, const std::stop_token& stop)
+DumpSample recordRun(Execution execution, std::unordered_map<std::string, ValueId>& idsByName,
+                     const std::stop_token& stop)
 {
     DumpSample entries;
     const Model& model = *execution.program().model;
@@ -29,8 +30,13 @@ DumpSample recordRun(Execution execution, std::unordered_map<std::string, ValueI
 
 class Planner {
 public:
-    Planner(const Request& request, ModelPtr model, std::shared_ptr<const Analysis> analysis, const Environment& environment, const std::stop_token& stop)
-        : m_request(request), m_model(std::move(model)), m_environment(environment), m_stop(stop), m_plan{request},
+    Planner(const Request& request, ModelPtr model, std::shared_ptr<const Analysis> analysis,
+            const Environment& environment, const std::stop_token& stop)
+        : m_request(request),
+          m_model(std::move(model)),
+          m_environment(environment),
+          m_stop(stop),
+          m_plan{request},
           m_rules{.analysis = std::move(analysis), .pairs = std::make_shared<Pairs>(), .tolerance = request.tolerance}
     {}
 
@@ -40,8 +46,11 @@ public:
         const std::string& reference = m_request.reference;
         const bool isBackend = m_environment.backends->has(reference);
         if (!m_request.dump.empty() && !isBackend && !reference.empty())
-            throw Error("a dump under test is held against the model itself, so the reference must be a backend, not {}", reference);
-        if (!isBackend && !reference.empty() && !std::filesystem::exists(reference) && !reference.contains('.') && !reference.contains('/'))
+            throw Error(
+                "a dump under test is held against the model itself, so the reference must be a backend, not {}",
+                reference);
+        if (!isBackend && !reference.empty() && !std::filesystem::exists(reference) && !reference.contains('.') &&
+            !reference.contains('/'))
             m_environment.backends->get(reference); // Throws with the list of backends.
 
         if (!m_request.dump.empty())
@@ -63,9 +72,12 @@ private:
     {
         Program program{std::move(model), {m_environment.backends->get(backend)}, {}, m_environment.workers};
         // What even ONNX Runtime lacks, such as a newer opset, our own kernels may have.
-        const std::string fallback = backend.starts_with(trustedBackend) ? m_environment.backends->entries().front().name : trustedBackend;
+        const std::string fallback =
+            backend.starts_with(trustedBackend) ? m_environment.backends->entries().front().name : trustedBackend;
         if (allowsFallback)
-            program.placement.fallback = [backends = m_environment.backends, fallback] { return backends->get(fallback); };
+            program.placement.fallback = [backends = m_environment.backends, fallback] {
+                return backends->get(fallback);
+            };
         return program;
     }
 
@@ -91,9 +103,8 @@ private:
     void runAlongside(Pairs pairs, std::vector<Data> inputs)
     {
         m_rules.pairs = std::make_shared<Pairs>(std::move(pairs));
-        m_plan.openTrace = [program = m_plan.referenceProgram, pairs = m_rules.pairs, inputs = std::move(inputs)](int sample) {
-            return traceOf(Execution(program, inputs[sample], sample), pairs);
-        };
+        m_plan.openTrace = [program = m_plan.referenceProgram, pairs = m_rules.pairs, inputs = std::move(inputs)](
+                               int sample) { return traceOf(Execution(program, inputs[sample], sample), pairs); };
     }
 
     void planBackend()
@@ -111,7 +122,9 @@ private:
         m_plan.referenceProgram = std::make_shared<Program>(programOn(theirs, trustedBackend, true));
         std::vector<Data> inputs;
         for (const Data& sample : m_plan.inputs.samples)
-            inputs.emplace_back(std::from_range, correspondingInputs(*m_model, *theirs) | std::views::transform([&](size_t position) { return sample[position]; }));
+            inputs.emplace_back(std::from_range,
+                                correspondingInputs(*m_model, *theirs) |
+                                    std::views::transform([&](size_t position) { return sample[position]; }));
 
         StructurePairing structure = pairByStructure(*m_model, *theirs);
         if (structure.isComplete && m_request.pairs.empty()) {
@@ -124,7 +137,8 @@ private:
         Pairs pairs = pairWith({m_request.reference, {entries}, true}, {}, &structure.pairs).pairs;
         for (auto& [value, pair] : pairs) {
             pair.theirs = ids.at(pair.name);
-            if (const auto twin = structure.pairs.find(value); twin != structure.pairs.end() && twin->second.theirs == pair.theirs && pair.layout == Layout::Plain)
+            if (const auto twin = structure.pairs.find(value);
+                twin != structure.pairs.end() && twin->second.theirs == pair.theirs && pair.layout == Layout::Plain)
                 pair.how = twin->second.how;
         }
         runAlongside(std::move(pairs), std::move(inputs));
@@ -137,17 +151,23 @@ private:
             throw Error("{}: holds no tensors", path.string());
         planOurs(subject, backend, dump.get());
         if (dump->samples.size() != m_plan.inputs.samples.size())
-            throw Error("{} holds {}, but the inputs have {}", path.string(), counted(std::ssize(dump->samples), "sample"), m_plan.inputs.samples.size());
+            throw Error("{} holds {}, but the inputs have {}", path.string(),
+                        counted(std::ssize(dump->samples), "sample"), m_plan.inputs.samples.size());
 
         const std::string side = subject == Subject::Dump ? "dump" : "reference";
         const Precision precision = within(path.string(), [&] { return apparentPrecision(dump->samples[0]); });
         if (precision.isQuantized || precision.epsilon > epsilonOf(DType::Float32))
             m_plan.notices.push_back(formatted("The {}'s values are {}, and are judged at that precision.", side,
-                                               precision.isQuantized ? "quantized to 8 bits" : precision.epsilon > epsilonOf(DType::Float16) ? "bfloat16" : "float16"));
+                                               precision.isQuantized                           ? "quantized to 8 bits"
+                                               : precision.epsilon > epsilonOf(DType::Float16) ? "bfloat16"
+                                                                                               : "float16"));
         DumpPairing pairing = pairWith(*dump, precision, nullptr);
         const auto isMoved = [](const Pair& pair) { return pair.layout != Layout::Plain; };
-        if (const auto moved = std::ranges::find_if(pairing.pairs | std::views::values, isMoved); moved.base() != pairing.pairs.end())
-            m_plan.notices.push_back(formatted("The {} is {}.", side, nameOf(pairing.habit == Layout::ChannelLast ? *pairing.habit : (*moved).layout)));
+        if (const auto moved = std::ranges::find_if(pairing.pairs | std::views::values, isMoved);
+            moved.base() != pairing.pairs.end())
+            m_plan.notices.push_back(
+                formatted("The {} is {}.", side,
+                          nameOf(pairing.habit == Layout::ChannelLast ? *pairing.habit : (*moved).layout)));
 
         m_plan.theirNames.assign_range(dump->samples[0] | std::views::transform(keyOf));
         m_plan.unpaired = std::move(pairing.unpaired);
@@ -163,16 +183,19 @@ private:
         const DumpSample& entries = dump.samples[0];
         Hints hints = hintsFromNames(*m_model, entries, m_request.pairs);
         // Exporters number their tensors, so between two exports a name is only as good as the structure around it.
-        if (byStructure && std::ranges::any_of(*byStructure | std::views::values, [](const Pair& pair) { return pair.how != PairedBy::Name; })) {
+        if (byStructure && std::ranges::any_of(*byStructure | std::views::values,
+                                               [](const Pair& pair) { return pair.how != PairedBy::Name; })) {
             for (auto& [value, hint] : hints) {
                 if (hint)
                     hint->isTrusted = hint->how == PairedBy::User;
             }
         }
-        DumpPairing pairing = pairByValue(m_plan.program, *m_rules.analysis, m_plan.inputs.samples[0], entries, hints, precision, dump.isInExecutionOrder, m_stop);
+        DumpPairing pairing = pairByValue(m_plan.program, *m_rules.analysis, m_plan.inputs.samples[0], entries, hints,
+                                          precision, dump.isInExecutionOrder, m_stop);
         if (pairing.pairs.empty()) {
             runToEnd(m_plan.program, m_plan.inputs.samples[0]); // If the model cannot run, that is the thing to say.
-            throw Error("{}: none of its {} pairs with a layer of {}, by name or by value. It may come from another model or other inputs",
+            throw Error("{}: none of its {} pairs with a layer of {}, by name or by value. It may come from another "
+                        "model or other inputs",
                         dump.path.string(), counted(std::ssize(entries), "tensor"), m_model->path.string());
         }
         return pairing;
@@ -203,13 +226,15 @@ std::string Plan::referenceSide() const
     return subject == Subject::Dump ? program->placement.primary->name() : request.reference;
 }
 
-std::shared_ptr<const Analysis> analyze(const Model& model, const Assumptions& assumptions, const Environment& environment)
+std::shared_ptr<const Analysis> analyze(const Model& model, const Assumptions& assumptions,
+                                        const Environment& environment)
 {
     const BackendPtr folding = environment.backends->get(environment.backends->entries().front().name);
     return std::make_shared<Analysis>(analyze(model, folderOn(folding, model), assumptions));
 }
 
-PlanPtr prepare(const Request& request, ModelPtr model, std::shared_ptr<const Analysis> analysis, const Environment& environment, const std::stop_token& stop)
+PlanPtr prepare(const Request& request, ModelPtr model, std::shared_ptr<const Analysis> analysis,
+                const Environment& environment, const std::stop_token& stop)
 {
     return Planner(request, std::move(model), std::move(analysis), environment, stop).plan();
 }

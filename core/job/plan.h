@@ -44,10 +44,11 @@ struct Plan {
 
 using PlanPtr = std::shared_ptr<const Plan>;
 
-std::shared_ptr<const Analysis> analyze(const Model& model, const Assumptions& assumptions, const Environment& environment);
+std::shared_ptr<const Analysis> analyze(const Model& model, const Assumptions& assumptions,
+                                        const Environment& environment);
 
 /// `analysis` may be null. Pairing with a dump runs the model once. Throws if the two sides have nothing in common.
-PlanPtr prepare(const Request& request, ModelPtr model, std::shared_ptr<const Analysis> analysis, const Environment& environment,
-                const std::stop_token& stop = {});
+PlanPtr prepare(const Request& request, ModelPtr model, std::shared_ptr<const Analysis> analysis,
+                const Environment& environment, const std::stop_token& stop = {});
 
 } // namespace opscope

@@ -5,7 +5,8 @@
 
 namespace opscope {
 
-std::optional<Repair> writeRepair(const Results& results, const std::filesystem::path& path, const Environment& environment, const std::stop_token& stop)
+std::optional<Repair> writeRepair(const Results& results, const std::filesystem::path& path,
+                                  const Environment& environment, const std::stop_token& stop)
 {
     const Plan& plan = *results.plan;
     Edits edits = plan.program->edits;
@@ -33,9 +34,11 @@ std::optional<Repair> writeRepair(const Results& results, const std::filesystem:
     const std::vector<const Layer*> before = results.outputs();
     for (const Layer* output : rerun.outputs()) {
         const std::string& name = rerun.plan->model()[output->value].name();
-        const auto earlier = std::ranges::find(before, name, [&](const Layer* layer) { return plan.model()[layer->value].name(); });
+        const auto earlier =
+            std::ranges::find(before, name, [&](const Layer* layer) { return plan.model()[layer->value].name(); });
         if (output->site.sample == 0)
-            repair.outputs.push_back({name, earlier == before.end() ? std::nullopt : (*earlier)->accumulated, output->accumulated});
+            repair.outputs.push_back(
+                {name, earlier == before.end() ? std::nullopt : (*earlier)->accumulated, output->accumulated});
     }
     return repair;
 }

@@ -19,6 +19,7 @@ struct Repair {
 };
 
 /// Writes the model with the run's edits and its confirmed repairs. Nothing if there are none of either.
-std::optional<Repair> writeRepair(const Results& results, const std::filesystem::path& path, const Environment& environment, const std::stop_token& stop = {});
+std::optional<Repair> writeRepair(const Results& results, const std::filesystem::path& path,
+                                  const Environment& environment, const std::stop_token& stop = {});
 
 } // namespace opscope

@@ -14,7 +14,8 @@ std::unordered_map<ValueId, Datum> valuesAround(const Plan& plan, const Excerpt&
     const Model& model = plan.model();
     std::unordered_map<ValueId, Datum> values;
     const auto keep = [&](ValueId id, const Datum& datum) {
-        if (!datum.isAbsent() && (std::ranges::contains(excerpt.inputs, id) || std::ranges::contains(excerpt.outputs, id)))
+        if (!datum.isAbsent() &&
+            (std::ranges::contains(excerpt.inputs, id) || std::ranges::contains(excerpt.outputs, id)))
             values[id] = datum;
     };
     for (const auto& [id, datum] : std::views::zip(model.main().inputs, plan.inputs.samples[0]))
@@ -39,15 +40,20 @@ std::unordered_map<ValueId, Datum> valuesAround(const Plan& plan, const Excerpt&
 
 } // namespace
 
-int64_t writeReproducer(const Plan& plan, const Node& first, const Node& last, const std::filesystem::path& folder, const std::stop_token& stop)
+int64_t writeReproducer(const Plan& plan, const Node& first, const Node& last, const std::filesystem::path& folder,
+                        const std::stop_token& stop)
 {
     const Model& model = plan.model();
     if (std::error_code missing; std::filesystem::equivalent(model.path, folder / "model.onnx", missing))
         throw Error("{}: holds the model itself, which is never written over; choose another folder", folder.string());
     const Excerpt excerpt(model, nodesBetween(model, first, last));
     auto values = valuesAround(plan, excerpt, stop);
-    const auto dataOf = [&](const std::vector<ValueId>& ids) { return Data(std::from_range, ids | std::views::transform([&](ValueId id) { return values[id]; })); };
-    const auto namesOf = [&](const std::vector<ValueId>& ids) { return std::vector(std::from_range, ids | std::views::transform([&](ValueId id) { return model[id].name(); })); };
+    const auto dataOf = [&](const std::vector<ValueId>& ids) {
+        return Data(std::from_range, ids | std::views::transform([&](ValueId id) { return values[id]; }));
+    };
+    const auto namesOf = [&](const std::vector<ValueId>& ids) {
+        return std::vector(std::from_range, ids | std::views::transform([&](ValueId id) { return model[id].name(); }));
+    };
 
     const std::string onnx = serializeExcerpt(model, excerpt, dataOf(excerpt.inputs), dataOf(excerpt.outputs));
     writeTestData(folder / "test_data_set_0", "input", namesOf(excerpt.inputs), dataOf(excerpt.inputs));

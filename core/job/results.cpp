@@ -60,7 +60,8 @@ void Results::requireComparison() const
     if (count(Status::Unchecked) < std::ssize(layers) || !findings.empty())
         return;
     const auto explained = std::ranges::find_if(layers, [&](const Layer& layer) { return pairOf(layer) != nullptr; });
-    throw Error("nothing was compared{}", explained == layers.end() ? ": no layer has a counterpart" : ": " + explained->note);
+    throw Error("nothing was compared{}",
+                explained == layers.end() ? ": no layer has a counterpart" : ": " + explained->note);
 }
 
 std::vector<Finding> driftFindings(const Results& results)
@@ -77,10 +78,12 @@ std::vector<Finding> driftFindings(const Results& results)
         if (output->status == Status::Match)
             continue; // An output of next to nothing has no direction to keep.
         Finding finding{output->site, output->value, output->step, "drift"};
-        finding.explanation = formatted("every step is within {}, but together they leave this output {}", results.plan->request.tolerance.isFixed() ? "the tolerance" : "rounding",
-                                        !metrics.incomparable.empty() ? "as " + metrics.incomparable
-                                        : breaksTolerance ? formatted("with {} out of it", counted(metrics.outOfTolerance, "element"))
-                                                          : formatted("with a cosine of {:.4g}", metrics.cosine));
+        finding.explanation =
+            formatted("every step is within {}, but together they leave this output {}",
+                      results.plan->request.tolerance.isFixed() ? "the tolerance" : "rounding",
+                      !metrics.incomparable.empty() ? "as " + metrics.incomparable
+                      : breaksTolerance ? formatted("with {} out of it", counted(metrics.outOfTolerance, "element"))
+                                        : formatted("with a cosine of {:.4g}", metrics.cosine));
         finding.details = largestContributors(results, *output);
         return {finding};
     }

@@ -11,21 +11,29 @@ namespace {
 
 class Bisection {
 public:
-    Bisection(const Plan& plan, const std::stop_token& stop) : m_plan(plan), m_model(plan.model()), m_nodes(m_model.main().nodes), m_stop(stop) {}
+    Bisection(const Plan& plan, const std::stop_token& stop)
+        : m_plan(plan), m_model(plan.model()), m_nodes(m_model.main().nodes), m_stop(stop)
+    {}
 
     std::optional<Finding> run() const
     {
         if (m_nodes.empty() || !errorOf(0, m_nodes.size()))
             return std::nullopt;
         const auto positions = std::views::iota(size_t{0}, m_nodes.size());
-        const size_t end = 1 + *std::ranges::partition_point(positions | std::views::take(m_nodes.size() - 1), [&](size_t last) { return !errorOf(0, last + 1); });
-        const size_t begin = *std::ranges::partition_point(std::views::iota(size_t{1}, end), [&](size_t first) { return errorOf(first, end).has_value(); }) - 1;
+        const size_t end = 1 + *std::ranges::partition_point(positions | std::views::take(m_nodes.size() - 1),
+                                                             [&](size_t last) { return !errorOf(0, last + 1); });
+        const size_t begin = *std::ranges::partition_point(std::views::iota(size_t{1}, end), [&](size_t first) {
+            return errorOf(first, end).has_value();
+        }) - 1;
 
         const Node& last = m_model[m_nodes[end - 1]];
         Finding finding{{last.id}, last.outputs[0], 0, "fusion"};
-        finding.explanation = formatted("each node is right alone, but {} gets the {} from {} to here wrong as one graph: {}", m_plan.sideUnderTest(),
-                                        counted(static_cast<int64_t>(end - begin), "node"), m_model[m_nodes[begin]].title(), errorOf(begin, end).value_or("the error comes and goes"));
-        finding.hint = formatted("For a reproducer: opscope extract MODEL --node '{}' --to '{}' --output DIR", m_model[m_nodes[begin]].label, last.label);
+        finding.explanation =
+            formatted("each node is right alone, but {} gets the {} from {} to here wrong as one graph: {}",
+                      m_plan.sideUnderTest(), counted(static_cast<int64_t>(end - begin), "node"),
+                      m_model[m_nodes[begin]].title(), errorOf(begin, end).value_or("the error comes and goes"));
+        finding.hint = formatted("For a reproducer: opscope extract MODEL --node '{}' --to '{}' --output DIR",
+                                 m_model[m_nodes[begin]].label, last.label);
         return finding;
     }
 
@@ -46,19 +54,24 @@ private:
                     seen[id] = datum;
             }
         }
-        const auto valuesOf = [&](const std::vector<ValueId>& ids) { return Data(std::from_range, ids | std::views::transform([&](ValueId id) { return seen[id]; })); };
+        const auto valuesOf = [&](const std::vector<ValueId>& ids) {
+            return Data(std::from_range, ids | std::views::transform([&](ValueId id) { return seen[id]; }));
+        };
         return {valuesOf(excerpt.inputs), valuesOf(excerpt.outputs)};
     }
 
     /// Holds the range's outputs as one graph against stepping it, as a dump of only those outputs would be.
     std::optional<std::string> errorOf(size_t begin, size_t end) const
     {
-        const Excerpt excerpt(m_model, {m_nodes.begin() + static_cast<ptrdiff_t>(begin), m_nodes.begin() + static_cast<ptrdiff_t>(end)});
+        const Excerpt excerpt(
+            m_model, {m_nodes.begin() + static_cast<ptrdiff_t>(begin), m_nodes.begin() + static_cast<ptrdiff_t>(end)});
         const auto [inputs, stepped] = edgesOf(excerpt);
         const std::string onnx = serializeExcerpt(m_model, excerpt, inputs, stepped);
         const Data outputs = m_plan.program->placement.primary->runGraph(onnx, inputs);
 
-        const auto program = std::make_shared<Program>(decodeModel(onnx), Placement{m_plan.program->placement.primary, m_plan.program->placement.fallback}, Edits(), m_plan.program->workers);
+        const auto program = std::make_shared<Program>(
+            decodeModel(onnx), Placement{m_plan.program->placement.primary, m_plan.program->placement.fallback},
+            Edits(), m_plan.program->workers);
         const Model& model = *program->model;
         DumpSample entries;
         auto pairs = std::make_shared<Pairs>();
@@ -67,7 +80,8 @@ private:
                 (*pairs)[id] = {entries.emplace_back(model[id].name(), LazyTensor(output.tensor())).name};
         }
         const auto analysis = std::make_shared<Analysis>(IdVector<ValueId, TensorDesc>(model.values.size()));
-        Comparison comparison(program, inputs, 0, traceOf(entries, pairs, {}, program->workers), std::make_shared<ComparisonRules>(analysis, pairs, nullptr, m_plan.request.tolerance));
+        Comparison comparison(program, inputs, 0, traceOf(entries, pairs, {}, program->workers),
+                              std::make_shared<ComparisonRules>(analysis, pairs, nullptr, m_plan.request.tolerance));
         while (!comparison.finished()) {
             if (const auto origin = comparison.step().origin)
                 return describeError(origin->expected.value, origin->result, {});

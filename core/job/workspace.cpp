@@ -87,7 +87,10 @@ Json toJson(const Edit& edit)
 {
     Json steps = Json::array();
     for (const Edit::Step& step : edit.steps) {
-        Json json{{"op_type", step.node.opType}, {"outputs", step.node.outputs.size()}, {"attributes", Json::object()}, {"operands", Json::array()}};
+        Json json{{"op_type", step.node.opType},
+                  {"outputs", step.node.outputs.size()},
+                  {"attributes", Json::object()},
+                  {"operands", Json::array()}};
         for (const Attribute& attribute : step.node.attributes)
             json["attributes"][attribute.name] = toJson(attribute.value);
         for (const Edit::Operand& operand : step.operands) {
@@ -96,7 +99,8 @@ Json toJson(const Edit& edit)
             else if (const auto* result = std::get_if<Edit::Result>(&operand))
                 json["operands"].push_back({{"step", result->step}});
             else
-                json["operands"].push_back(std::holds_alternative<Tensor>(operand) ? toJson(std::get<Tensor>(operand)) : Json());
+                json["operands"].push_back(std::holds_alternative<Tensor>(operand) ? toJson(std::get<Tensor>(operand))
+                                                                                   : Json());
         }
         steps.push_back(std::move(json));
     }
@@ -116,14 +120,19 @@ Edit editFrom(const Json& json, const Node& node)
         one.core().node.inputs.clear();
         one.core().node.attributes.clear();
         if (edit.steps.size() == edit.coreStep)
-            one.core().node.outputs.assign_range(node.outputs | std::views::take(std::max<size_t>(step.at("outputs").get<size_t>(), 1)));
+            one.core().node.outputs.assign_range(
+                node.outputs | std::views::take(std::max<size_t>(step.at("outputs").get<size_t>(), 1)));
         for (const auto& [name, value] : step.at("attributes").items())
             one.set(name, attributeFrom(value, node, name));
         for (const Json& operand : step.at("operands")) {
-            if (operand.contains("input") ? operand["input"] >= node.inputs.size() : operand.contains("step") && operand["step"] >= edit.steps.size())
+            if (operand.contains("input") ? operand["input"] >= node.inputs.size()
+                                          : operand.contains("step") && operand["step"] >= edit.steps.size())
                 throw Error("the edit of {} reads something that it does not have", node.title());
-            one.feed(one.core().operands.size(), operand.is_null() ? Edit::Operand() : operand.contains("input") ? Edit::Input{operand["input"]}
-                                                 : operand.contains("step") ? Edit::Operand(Edit::Result{operand["step"]}) : tensorFrom(operand));
+            one.feed(one.core().operands.size(), operand.is_null()           ? Edit::Operand()
+                                                 : operand.contains("input") ? Edit::Input{operand["input"]}
+                                                 : operand.contains("step")
+                                                     ? Edit::Operand(Edit::Result{operand["step"]})
+                                                     : tensorFrom(operand));
         }
         edit.steps.push_back(one.core());
     }
@@ -178,7 +187,8 @@ private:
         Preprocessing& images = request.inputs.preprocessing;
         request.inputs.files = inputs.value("files", request.inputs.files);
         request.inputs.seed = inputs.value("seed", request.inputs.seed);
-        images = {inputs.value("bgr", images.bgr), inputs.value("scale", images.scale), inputs.value("mean", images.mean), inputs.value("std", images.deviation)};
+        images = {inputs.value("bgr", images.bgr), inputs.value("scale", images.scale),
+                  inputs.value("mean", images.mean), inputs.value("std", images.deviation)};
         request.assumptions.inputShapes = inputs.value("shapes", request.assumptions.inputShapes);
         request.assumptions.dimensions = inputs.value("dimensions", request.assumptions.dimensions);
         request.backend = m_json.value("backend", request.backend);
@@ -244,15 +254,36 @@ std::string serializeWorkspace(const Workspace& workspace, const fs::path& folde
 {
     const Model& model = *workspace.model;
     // With "./" in front, a path can never be taken for a backend's name.
-    const Request request = withPaths(workspace.request, &model, [&](const fs::path& path) { return "." / fs::absolute(path).lexically_normal().lexically_relative(fs::absolute(folder).lexically_normal()); });
+    const Request request = withPaths(workspace.request, &model, [&](const fs::path& path) {
+        return "." / fs::absolute(path).lexically_normal().lexically_relative(fs::absolute(folder).lexically_normal());
+    });
     const Preprocessing& images = request.inputs.preprocessing;
     const Breakpoints& breakpoints = workspace.breakpoints;
-    Json json{{"version", formatVersion}, {"model", request.model.string()},
-              {"inputs", {{"files", request.inputs.files}, {"seed", request.inputs.seed}, {"shapes", request.assumptions.inputShapes}, {"dimensions", request.assumptions.dimensions},
-                          {"bgr", images.bgr}, {"scale", images.scale}, {"mean", images.mean}, {"std", images.deviation}}},
-              {"backend", request.backend}, {"fallback", request.allowsFallback}, {"reference", request.reference}, {"dump", request.dump.string()},
-              {"atol", toJson(request.tolerance.absolute)}, {"rtol", toJson(request.tolerance.relative)}, {"pairs", Json::parse(opscope::toJson(request.pairs))["pairs"]}, {"formats", Json::object()},
-              {"breakpoints", {{"nodes", Json::array()}, {"op_types", breakpoints.opTypes}, {"divergence", breakpoints.onDivergence}, {"non_finite", breakpoints.onNonFinite}, {"bound", toJson(breakpoints.bound)}}},
+    Json json{{"version", formatVersion},
+              {"model", request.model.string()},
+              {"inputs",
+               {{"files", request.inputs.files},
+                {"seed", request.inputs.seed},
+                {"shapes", request.assumptions.inputShapes},
+                {"dimensions", request.assumptions.dimensions},
+                {"bgr", images.bgr},
+                {"scale", images.scale},
+                {"mean", images.mean},
+                {"std", images.deviation}}},
+              {"backend", request.backend},
+              {"fallback", request.allowsFallback},
+              {"reference", request.reference},
+              {"dump", request.dump.string()},
+              {"atol", toJson(request.tolerance.absolute)},
+              {"rtol", toJson(request.tolerance.relative)},
+              {"pairs", Json::parse(opscope::toJson(request.pairs))["pairs"]},
+              {"formats", Json::object()},
+              {"breakpoints",
+               {{"nodes", Json::array()},
+                {"op_types", breakpoints.opTypes},
+                {"divergence", breakpoints.onDivergence},
+                {"non_finite", breakpoints.onNonFinite},
+                {"bound", toJson(breakpoints.bound)}}},
               {"changes", Json::array()}};
     for (const auto& [value, format] : request.assumptions.formats)
         json["formats"][model[value].name()] = format.axes;

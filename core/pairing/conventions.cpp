@@ -32,7 +32,8 @@ bool Conventions::isHabit(const Votes& votes, Layout layout)
 std::optional<Layout> Conventions::habit() const
 {
     const auto most = std::ranges::max_element(m_channelFirst, {}, [](const auto& vote) { return vote.second; });
-    return most != m_channelFirst.end() && isHabit(m_channelFirst, most->first) ? std::optional(most->first) : std::nullopt;
+    return most != m_channelFirst.end() && isHabit(m_channelFirst, most->first) ? std::optional(most->first)
+                                                                                : std::nullopt;
 }
 
 bool Conventions::allows(Layout layout, const Shape& shape, const Format& format) const
@@ -45,7 +46,8 @@ bool Conventions::allows(Layout layout, const Shape& shape, const Format& format
            totalOf(m_channelFirst) + totalOf(m_others) < 2;
 }
 
-std::vector<Layout> Conventions::layoutsFor(const DumpEntry& entry, const Shape& stored, const Shape& shape, const Format& format) const
+std::vector<Layout> Conventions::layoutsFor(const DumpEntry& entry, const Shape& stored, const Shape& shape,
+                                            const Format& format) const
 {
     const bool isFlat = stored.size() == 1 && shape.size() > 1;
     std::vector<Layout> layouts;
@@ -57,7 +59,8 @@ std::vector<Layout> Conventions::layoutsFor(const DumpEntry& entry, const Shape&
             std::swap(layouts[0], layouts[1]);
         std::erase_if(layouts, [&](Layout layout) {
             const bool isDeclared = layout == ChannelLast && declared == layout && isChannelFirst(format);
-            const bool addsNothing = layout == ChannelLast ? !showsLayout(shape) : layout >= NC1HWC0 && stored.size() < 4;
+            const bool addsNothing =
+                layout == ChannelLast ? !showsLayout(shape) : layout >= NC1HWC0 && stored.size() < 4;
             return addsNothing || (layout == ChannelFirst && isFlat) || (!isDeclared && !allows(layout, shape, format));
         });
     }

@@ -10,7 +10,8 @@ namespace opscope {
 class Conventions {
 public:
     /// In which the entry could be a tensor of this shape and format, likeliest first.
-    std::vector<Layout> layoutsFor(const DumpEntry& entry, const Shape& stored, const Shape& shape, const Format& format) const;
+    std::vector<Layout> layoutsFor(const DumpEntry& entry, const Shape& stored, const Shape& shape,
+                                   const Format& format) const;
 
     /// Records that a tensor's values agreed in this layout.
     void vote(Layout layout, const Shape& shape, const Format& format);

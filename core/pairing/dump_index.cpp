@@ -27,7 +27,8 @@ std::vector<size_t> DumpIndex::near(const Tensor& tensor, double distance)
     for (; sized.read < sized.entries.size(); ++sized.read) {
         const size_t index = sized.entries[sized.read];
         const DumpEntry& entry = m_entries[index];
-        const Statistics statistics = statisticsOf(entry.isRaw ? readRaw(entry, DType::Float32) : entry.tensor.read(m_workers), m_workers);
+        const Statistics statistics =
+            statisticsOf(entry.isRaw ? readRaw(entry, DType::Float32) : entry.tensor.read(m_workers), m_workers);
         sized.byMeanAbs.emplace(statistics.meanAbs, Fingerprint{index, statistics});
         if (!entry.isRaw && isInteger(entry.tensor.dtype()) && elementSize(entry.tensor.dtype()) <= 2)
             sized.integers.push_back(index);
@@ -41,7 +42,8 @@ std::vector<size_t> DumpIndex::near(const Tensor& tensor, double distance)
     for (auto print = sized.byMeanAbs.lower_bound(ours.meanAbs - slack); print != end; ++print) {
         const Statistics& theirs = print->second.statistics;
         if (std::abs(theirs.rms - ours.rms) <= slack && std::abs(theirs.mean - ours.mean) <= slack &&
-            std::max(std::abs(theirs.max - ours.max), std::abs(theirs.min - ours.min)) <= 4 * distance * ours.largest() + 4 * slack)
+            std::max(std::abs(theirs.max - ours.max), std::abs(theirs.min - ours.min)) <=
+                4 * distance * ours.largest() + 4 * slack)
             entries.push_back(print->second.entry);
     }
     std::ranges::sort(entries);

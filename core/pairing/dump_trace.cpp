@@ -51,7 +51,8 @@ Tensor dequantize(const Tensor& stored, const Quantization& quantization)
 std::optional<Precision> precisionOf(const Tensor& tensor)
 {
     constexpr int64_t looked = 8192;
-    const Tensor first = convert(Tensor(tensor.dtype(), {std::min(looked, tensor.count())}, tensor.storage()), DType::Float32);
+    const Tensor first =
+        convert(Tensor(tensor.dtype(), {std::min(looked, tensor.count())}, tensor.storage()), DType::Float32);
     std::vector<float> levels = toVector<float>(first);
     std::erase_if(levels, [](float value) { return !std::isfinite(value); });
     std::ranges::sort(levels);
@@ -59,9 +60,11 @@ std::optional<Precision> precisionOf(const Tensor& tensor)
     if (levels.size() < 16 || std::ranges::all_of(levels, [](float value) { return value == std::floor(value); }))
         return std::nullopt;
 
-    const double step = std::ranges::min(levels | std::views::pairwise_transform([](float a, float b) { return b - a; }));
+    const double step =
+        std::ranges::min(levels | std::views::pairwise_transform([](float a, float b) { return b - a; }));
     const auto isOnGrid = [&](float value) { return std::abs(std::remainder((value - levels[0]) / step, 1)) < 0.05; };
-    if ((levels.back() - levels.front()) / step < 255.5 && std::ranges::all_of(levels, isOnGrid) && first.count() > 2 * std::ssize(levels))
+    if ((levels.back() - levels.front()) / step < 255.5 && std::ranges::all_of(levels, isOnGrid) &&
+        first.count() > 2 * std::ssize(levels))
         return Precision{.isQuantized = true};
     for (const DType narrow : {DType::BFloat16, DType::Float16}) {
         if (convert(convert(first, narrow), DType::Float32) == first)
@@ -91,7 +94,8 @@ public:
             return std::nullopt;
         Pair pair = found->second;
         Datum datum = readAs(entry->second, pair, like, m_workers);
-        return Counterpart{std::move(datum), "dump", {m_precision.epsilon, m_precision.isQuantized || pair.quantization}};
+        return Counterpart{
+            std::move(datum), "dump", {m_precision.epsilon, m_precision.isQuantized || pair.quantization}};
     }
 
 private:
@@ -124,7 +128,8 @@ Datum readAs(const DumpEntry& entry, Pair& pair, const Datum& like, const Worker
     else if (pair.layout == Layout::ChannelLast && tensor.rank() >= 3)
         tensor = toLayout(tensor, Layout::ChannelFirst, 1, workers);
 
-    if (!isFloat(like.dtype()) || !isInteger(tensor.dtype()) || tensor.dtype() == DType::Bool || infoOf(tensor.dtype()).bits > 16)
+    if (!isFloat(like.dtype()) || !isInteger(tensor.dtype()) || tensor.dtype() == DType::Bool ||
+        infoOf(tensor.dtype()).bits > 16)
         return tensor;
     if (!pair.quantization && fits)
         pair.quantization = fitQuantization(tensor, like.tensor());
@@ -145,11 +150,13 @@ Precision apparentPrecision(const DumpSample& entries)
             seen.push_back(*precision);
     }
     // The finer of the middle two: a wrong guess at coarseness would hide faults.
-    std::ranges::sort(seen, {}, [](const Precision& precision) { return std::pair(precision.isQuantized, precision.epsilon); });
+    std::ranges::sort(seen, {},
+                      [](const Precision& precision) { return std::pair(precision.isQuantized, precision.epsilon); });
     return seen.empty() ? Precision() : seen[(seen.size() - 1) / 2];
 }
 
-std::unique_ptr<Trace> traceOf(const DumpSample& entries, std::shared_ptr<const Pairs> pairs, Precision precision, Workers workers)
+std::unique_ptr<Trace> traceOf(const DumpSample& entries, std::shared_ptr<const Pairs> pairs, Precision precision,
+                               Workers workers)
 {
     return std::make_unique<DumpTrace>(entries, std::move(pairs), precision, std::move(workers));
 }

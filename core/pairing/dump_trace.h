@@ -18,6 +18,7 @@ Datum readAs(const DumpEntry& entry, Pair& pair, const Datum& like, const Worker
 /// A dump saved as float32 may have been computed in float16 or int8, which its values show.
 Precision apparentPrecision(const DumpSample& entries);
 
-std::unique_ptr<Trace> traceOf(const DumpSample& entries, std::shared_ptr<const Pairs> pairs, Precision precision, Workers workers);
+std::unique_ptr<Trace> traceOf(const DumpSample& entries, std::shared_ptr<const Pairs> pairs, Precision precision,
+                               Workers workers);
 
 } // namespace opscope

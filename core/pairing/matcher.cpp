@@ -17,9 +17,15 @@ std::vector<bool> unreserved(size_t entries, const Hints& hints)
 
 } // namespace
 
-Matcher::Matcher(const Analysis& analysis, const DumpSample& entries, const Hints& hints, Conventions conventions, Workers workers)
-    : m_analysis(analysis), m_entries(entries), m_hints(hints), m_conventions(std::move(conventions)), m_workers(std::move(workers)),
-      m_index(entries, unreserved(entries.size(), hints), m_workers), m_uses(entries.size())
+Matcher::Matcher(const Analysis& analysis, const DumpSample& entries, const Hints& hints, Conventions conventions,
+                 Workers workers)
+    : m_analysis(analysis),
+      m_entries(entries),
+      m_hints(hints),
+      m_conventions(std::move(conventions)),
+      m_workers(std::move(workers)),
+      m_index(entries, unreserved(entries.size(), hints), m_workers),
+      m_uses(entries.size())
 {}
 
 const Hint* Matcher::hintFor(ValueId value) const
@@ -58,7 +64,8 @@ std::vector<Match> Matcher::readings(size_t entry, ValueId value, const Datum& o
         return matches;
     const Hint* hint = hintFor(value);
     const DumpEntry& stored = m_entries[entry];
-    for (const Layout layout : m_conventions.layoutsFor(stored, storedShapeOf(stored, ours), ours.tensor().shape(), m_analysis[value].format)) {
+    for (const Layout layout : m_conventions.layoutsFor(stored, storedShapeOf(stored, ours), ours.tensor().shape(),
+                                                        m_analysis[value].format)) {
         Match& match = matches.emplace_back(read(entry, layout, ours));
         if (hint && hint->entry == entry)
             match.pair.how = hint->how;
@@ -71,8 +78,12 @@ Match Matcher::readHinted(const Hint& hint, ValueId value, const Datum& ours) co
 {
     std::vector<Match> matches = hint.layout ? std::vector<Match>() : readings(hint.entry, value, ours);
     const bool isChannelFirst = m_analysis[value].format.axes.starts_with("NC");
-    Match match = matches.empty() ? read(hint.entry, hint.layout.value_or(isChannelFirst ? m_conventions.habit().value_or(Layout::Plain) : Layout::Plain), ours)
-                                  : std::move(matches[0]);
+    Match match =
+        matches.empty()
+            ? read(hint.entry,
+                   hint.layout.value_or(isChannelFirst ? m_conventions.habit().value_or(Layout::Plain) : Layout::Plain),
+                   ours)
+            : std::move(matches[0]);
     match.pair.how = hint.how;
     return match;
 }

@@ -18,7 +18,8 @@ struct Match {
 /// Holds one tensor against a dump's entries, and keeps track of which are taken.
 class Matcher {
 public:
-    Matcher(const Analysis& analysis, const DumpSample& entries, const Hints& hints, Conventions conventions, Workers workers);
+    Matcher(const Analysis& analysis, const DumpSample& entries, const Hints& hints, Conventions conventions,
+            Workers workers);
 
     const DumpSample& entries() const { return m_entries; }
     const Hint* hintFor(ValueId value) const;

@@ -47,7 +47,8 @@ struct Names {
     explicit Names(const Model& model)
     {
         for (const Node& node : model.nodes) {
-            const std::string nodeName = normalized(node.name.empty() ? formatted("{}_{}", node.opType, node.filePosition) : node.name);
+            const std::string nodeName =
+                normalized(node.name.empty() ? formatted("{}_{}", node.opType, node.filePosition) : node.name);
             for (const auto [slot, output] : node.outputs | std::views::enumerate) {
                 if (output == ValueId::None)
                     continue;
@@ -86,7 +87,9 @@ void addUserPairs(const Names& names, const DumpSample& entries, const PairMap& 
         const size_t entry = std::ranges::find(entries, pair.name, keyOf) - entries.begin();
         if (entry == entries.size() && !pair.name.empty())
             throw Error("the pair map names '{}', which the other side does not have", pair.name);
-        std::erase_if(hints, [&](const auto& hint) { return hint.second && hint.second->entry == entry && hint.second->how != PairedBy::User; });
+        std::erase_if(hints, [&](const auto& hint) {
+            return hint.second && hint.second->entry == entry && hint.second->how != PairedBy::User;
+        });
         hints[value] = pair.name.empty() ? std::nullopt : std::optional(Hint{entry, PairedBy::User, true, pair.layout});
     }
 }
@@ -104,11 +107,13 @@ Hints hintsFromNames(const Model& model, const DumpSample& entries, const PairMa
                 used[entry] = hints.emplace(value, Hint{entry, how}).second;
         }
     };
-    addAll(PairedBy::Name, [&](const DumpEntry& entry) { return entry.slot ? ValueId::None : names.exact.find(entry.name); });
+    addAll(PairedBy::Name,
+           [&](const DumpEntry& entry) { return entry.slot ? ValueId::None : names.exact.find(entry.name); });
     addAll(PairedBy::SimilarName, [&](const DumpEntry& entry) { return names.findSimilar(entry); });
 
     const auto isInput = [&](const DumpEntry& entry) {
-        return std::ranges::any_of(model.main().inputs, [&](ValueId input) { return model[input].name() == entry.name; });
+        return std::ranges::any_of(model.main().inputs,
+                                   [&](ValueId input) { return model[input].name() == entry.name; });
     };
     const bool isNamedAfterModel = 2 * hints.size() >= entries.size() - std::ranges::count_if(entries, isInput);
     for (auto& [value, hint] : hints)

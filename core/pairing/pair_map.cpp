@@ -16,7 +16,8 @@ UserPair readPair(const nlohmann::json& item)
         return {item.is_null() ? "" : item.get<std::string>()};
     UserPair pair{item.at("name")};
     if (item.contains("layout") && !(pair.layout = layoutNamed(item.at("layout").get<std::string>())))
-        throw Error("its layout {} is none of plain, NHWC, NCHW, NC1HWC0, FRACTAL_Z and FRACTAL_NZ", item.at("layout").dump());
+        throw Error("its layout {} is none of plain, NHWC, NCHW, NC1HWC0, FRACTAL_Z and FRACTAL_NZ",
+                    item.at("layout").dump());
     return pair;
 }
 

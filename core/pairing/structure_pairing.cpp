@@ -30,12 +30,14 @@ private:
     /// Higher is more alike. Weights are read only if nothing cheaper tells two candidates apart.
     auto likeness(const Node& node, const Node& other) const
     {
-        const bool namedAlike = !node.outputs.empty() && node.outputs[0] != ValueId::None && other.outputs[0] != ValueId::None &&
+        const bool namedAlike = !node.outputs.empty() && node.outputs[0] != ValueId::None &&
+                                other.outputs[0] != ValueId::None &&
                                 m_ours[node.outputs[0]].name() == m_theirs[other.outputs[0]].name();
         int sameWeights = 0;
         for (const auto [a, b] : std::views::zip(node.inputs, other.inputs)) {
             if (a != ValueId::None && b != ValueId::None && m_ours[a].weight && m_theirs[b].weight)
-                sameWeights += m_ours[a].weight->shape() == m_theirs[b].weight->shape() && *m_ours[a].weight == *m_theirs[b].weight;
+                sameWeights += m_ours[a].weight->shape() == m_theirs[b].weight->shape() &&
+                               *m_ours[a].weight == *m_theirs[b].weight;
         }
         return std::tuple(sameWeights, isSameOperation(node, other), namedAlike);
     }
@@ -50,15 +52,18 @@ private:
         std::vector<const Node*> candidates;
         for (const NodeId id : wanted.empty() ? sourceless : m_theirs[wanted[0]].readers) {
             const Node& other = m_theirs[id];
-            if (!m_taken[id] && other.graph == graph && other.opType == node.opType && other.bodies.size() == node.bodies.size() &&
-                !other.outputs.empty() && std::ranges::is_permutation(wanted, computedInputs(m_theirs, other)))
+            if (!m_taken[id] && other.graph == graph && other.opType == node.opType &&
+                other.bodies.size() == node.bodies.size() && !other.outputs.empty() &&
+                std::ranges::is_permutation(wanted, computedInputs(m_theirs, other)))
                 candidates.push_back(&other);
         }
         // Two exports of one network list their nodes alike, so the first few are the ones worth a closer look.
         candidates.resize(std::min<size_t>(candidates.size(), 8));
         if (candidates.size() < 2)
             return candidates.empty() ? nullptr : candidates[0];
-        const std::vector scores(std::from_range, candidates | std::views::transform([&](const Node* other) { return likeness(node, *other); }));
+        const std::vector scores(std::from_range, candidates | std::views::transform([&](const Node* other) {
+                                                      return likeness(node, *other);
+                                                  }));
         return candidates[std::ranges::max_element(scores) - scores.begin()];
     }
 
@@ -79,7 +84,9 @@ private:
                     continue;
                 m_twins[ours] = theirs;
                 const std::string& name = m_theirs[theirs].name();
-                m_result.pairs[ours] = {.name = name, .how = name == m_ours[ours].name() ? PairedBy::Name : PairedBy::Structure, .theirs = theirs};
+                m_result.pairs[ours] = {.name = name,
+                                        .how = name == m_ours[ours].name() ? PairedBy::Name : PairedBy::Structure,
+                                        .theirs = theirs};
             }
         }
     }
@@ -87,7 +94,8 @@ private:
     void matchBodies(const Node& node, const Node& twin)
     {
         for (const GraphId body : node.bodies) {
-            const auto other = std::ranges::find(twin.bodies, m_ours[body].name, [&](GraphId id) { return m_theirs[id].name; });
+            const auto other =
+                std::ranges::find(twin.bodies, m_ours[body].name, [&](GraphId id) { return m_theirs[id].name; });
             const Graph& theirBody = m_theirs[other == twin.bodies.end() ? twin.bodies[0] : *other];
             for (const auto [ours, theirs] : std::views::zip(m_ours[body].inputs, theirBody.inputs))
                 m_twins[ours] = theirs;
@@ -114,12 +122,14 @@ std::vector<size_t> correspondingInputs(const Model& ours, const Model& theirs)
     const auto& inputs = ours.main().inputs;
     std::vector<size_t> positions;
     for (const ValueId input : theirs.main().inputs)
-        positions.push_back(std::ranges::find(inputs, theirs[input].name(), [&](ValueId id) { return ours[id].name(); }) - inputs.begin());
+        positions.push_back(
+            std::ranges::find(inputs, theirs[input].name(), [&](ValueId id) { return ours[id].name(); }) -
+            inputs.begin());
     if (!std::ranges::contains(positions, inputs.size()))
         return positions;
     if (positions.size() != inputs.size())
-        throw Error("{} takes {}, but {} takes {} under other names", theirs.path.string(), counted(std::ssize(positions), "input"),
-                    ours.path.string(), inputs.size());
+        throw Error("{} takes {}, but {} takes {} under other names", theirs.path.string(),
+                    counted(std::ssize(positions), "input"), ours.path.string(), inputs.size());
     return {std::from_range, std::views::iota(size_t{0}, inputs.size())};
 }
 

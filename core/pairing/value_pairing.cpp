@@ -20,10 +20,10 @@
 namespace opscope {
 namespace {
 
-constexpr int64_t patience = 64;          // Substantial steps without a pair before the walk suspects a fault.
-constexpr size_t entriesTried = 4;        // For each open tensor, of a dump in execution order.
-constexpr size_t mostTrials = 64;         // For each recovery.
-constexpr int64_t openBytes = 1L << 30;   // Beyond this, further open tensors are not kept for recovery.
+constexpr int64_t patience = 64;        // Substantial steps without a pair before the walk suspects a fault.
+constexpr size_t entriesTried = 4;      // For each open tensor, of a dump in execution order.
+constexpr size_t mostTrials = 64;       // For each recovery.
+constexpr int64_t openBytes = 1L << 30; // Beyond this, further open tensors are not kept for recovery.
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
 Data evaluateOrAbsent(const Execution& execution, const Data& inputs)
@@ -38,7 +38,8 @@ Data evaluateOrAbsent(const Execution& execution, const Data& inputs)
 /// Exporters fill graphs with arithmetic on shapes, which takes no time and says nothing of how far a walk has come.
 bool isSubstantial(const Data& outputs)
 {
-    return !outputs.empty() && outputs[0].isTensor() && outputs[0].dtype() != DType::Int64 && outputs[0].dtype() != DType::Bool;
+    return !outputs.empty() && outputs[0].isTensor() && outputs[0].dtype() != DType::Int64 &&
+           outputs[0].dtype() != DType::Bool;
 }
 
 /// A tensor of one value would pair with anything like it, and so proves nothing.
@@ -46,16 +47,23 @@ bool isTelling(const Datum& datum)
 {
     if (!datum.isTensor() || !isFloat(datum.dtype()))
         return false;
-    const Statistics statistics = statisticsOf(Tensor(datum.dtype(), {std::min<int64_t>(datum.tensor().count(), 1 << 14)}, datum.tensor().storage()));
+    const Statistics statistics = statisticsOf(
+        Tensor(datum.dtype(), {std::min<int64_t>(datum.tensor().count(), 1 << 14)}, datum.tensor().storage()));
     return statistics.max > statistics.min;
 }
 
 class Walk {
 public:
-    Walk(Execution start, Matcher matcher, const Analysis& analysis, Precision precision, bool isOrdered, std::stop_token stop)
-        : m_execution(std::move(start)), m_model(*m_execution.program().model), m_analysis(analysis), m_matcher(std::move(matcher)),
-          m_isOrdered(isOrdered), m_stop(std::move(stop)),
-          m_equal(precision.isQuantized ? 0.08 : std::max(1e-5, 4 * precision.epsilon)), m_near(std::max(0.02, 2 * m_equal))
+    Walk(Execution start, Matcher matcher, const Analysis& analysis, Precision precision, bool isOrdered,
+         std::stop_token stop)
+        : m_execution(std::move(start)),
+          m_model(*m_execution.program().model),
+          m_analysis(analysis),
+          m_matcher(std::move(matcher)),
+          m_isOrdered(isOrdered),
+          m_stop(std::move(stop)),
+          m_equal(precision.isQuantized ? 0.08 : std::max(1e-5, 4 * precision.epsilon)),
+          m_near(std::max(0.02, 2 * m_equal))
     {}
 
     void run()
@@ -74,7 +82,8 @@ public:
     bool keepsToConventions()
     {
         return std::ranges::all_of(m_claims, [&](const Claim& claim) {
-            return claim.pair.how == PairedBy::User || conventions().allows(claim.pair.layout, claim.shape, m_analysis[claim.value].format);
+            return claim.pair.how == PairedBy::User ||
+                   conventions().allows(claim.pair.layout, claim.shape, m_analysis[claim.value].format);
         });
     }
 
@@ -126,8 +135,8 @@ private:
         double distance = infinity; ///< Of the first telling tensor that equals an entry.
         ValueId at = ValueId::None;
         size_t entry = 0;
-        bool isStrong = false;       ///< It took in other values on the way, so not just any entry would have done.
-        bool belongsLater = false;   ///< A later tensor is nearer to the entry in question.
+        bool isStrong = false;     ///< It took in other values on the way, so not just any entry would have done.
+        bool belongsLater = false; ///< A later tensor is nearer to the entry in question.
     };
 
     void step()
@@ -155,7 +164,8 @@ private:
         }
         const Hint* hint = m_matcher.hintFor(value);
         const bool isTrusted = hint && (hint->isTrusted || endsModuleOf(node, hint->entry));
-        std::vector<Match> matches = isTrusted ? std::vector{m_matcher.readHinted(*hint, value, outputs[slot])} : m_matcher.search(value, outputs[slot], m_near);
+        std::vector<Match> matches = isTrusted ? std::vector{m_matcher.readHinted(*hint, value, outputs[slot])}
+                                               : m_matcher.search(value, outputs[slot], m_near);
         if (!matches.empty() && matches[0].distance <= m_equal) {
             m_nearInARow = 0;
             keepEqual(matches, value);
@@ -164,7 +174,8 @@ private:
             outputs[slot] = claim(open, matches);
             return true;
         }
-        if (!matches.empty() && (matches[0].pair.how == PairedBy::User || !isContradicted(open, matches[0], isTrusted))) {
+        if (!matches.empty() &&
+            (matches[0].pair.how == PairedBy::User || !isContradicted(open, matches[0], isTrusted))) {
             // A fault before this tensor, which only shows faintly here, has an entry of its own to be found.
             if (!isTrusted && recover(ancestorsOf(open)))
                 return false;
@@ -186,7 +197,8 @@ private:
     /// A module's last node may change nothing, as a scale of ones does. Then its input has taken the module's entry.
     bool endsModuleOf(const Node& node, size_t entry) const
     {
-        return !m_claims.empty() && m_claims.back().entry == entry && std::ranges::contains(node.inputs, m_claims.back().value) &&
+        return !m_claims.empty() && m_claims.back().entry == entry &&
+               std::ranges::contains(node.inputs, m_claims.back().value) &&
                scopeOf(m_model[m_model[m_claims.back().value].producer]) == scopeOf(node);
     }
 
@@ -196,9 +208,12 @@ private:
         const double limit = std::min(m_equal, 4 * matches[0].distance + 1e-9);
         std::erase_if(matches, [&](const Match& match) { return match.distance > limit; });
         const Hint* hint = m_matcher.hintFor(value);
-        std::ranges::stable_sort(matches, {}, [&](const Match& match) { return std::pair(!hint || hint->entry != match.entry, match.entry); });
+        std::ranges::stable_sort(matches, {}, [&](const Match& match) {
+            return std::pair(!hint || hint->entry != match.entry, match.entry);
+        });
         // The same values in another layout are a Transpose's to take.
-        std::erase_if(matches, [layout = matches[0].pair.layout](const Match& match) { return match.pair.layout != layout; });
+        std::erase_if(matches,
+                      [layout = matches[0].pair.layout](const Match& match) { return match.pair.layout != layout; });
     }
 
     /// A device that is a little off everywhere, as TF32 is, has that as its rounding.
@@ -211,7 +226,8 @@ private:
     Datum claim(const Open& open, const std::vector<Match>& matches)
     {
         const Match& match = matches[0];
-        Claim& claimed = m_claims.emplace_back(open.position, open.value, describe(match.value).staticShape().value_or(Shape()), match.entry, match.pair);
+        Claim& claimed = m_claims.emplace_back(
+            open.position, open.value, describe(match.value).staticShape().value_or(Shape()), match.entry, match.pair);
         m_matcher.setUse(match.entry, Matcher::Use::Paired);
         for (const Match& duplicate : matches | std::views::drop(1)) {
             claimed.duplicates.push_back(duplicate.entry);
@@ -223,7 +239,8 @@ private:
                 m_sources.erase(ancestor);
             }
             m_stepsWithoutPair = 0;
-            m_openBytes = std::ranges::fold_left(m_open | std::views::values | std::views::transform(&Open::bytes), int64_t{0}, std::plus());
+            m_openBytes = std::ranges::fold_left(m_open | std::views::values | std::views::transform(&Open::bytes),
+                                                 int64_t{0}, std::plus());
         }
         return match.value;
     }
@@ -250,12 +267,14 @@ private:
 
     std::vector<const Open*> allOpen() const
     {
-        return {std::from_range, m_open | std::views::values | std::views::transform([](const Open& open) { return &open; })};
+        return {std::from_range,
+                m_open | std::views::values | std::views::transform([](const Open& open) { return &open; })};
     }
 
     /// Runs on from `open` with `value` in its place, until a tensor computed from it equals an entry.
     /// `entry` is the one in question. With `until`, only that tensor and its entry are looked at.
-    Evidence lookAhead(const Open& open, const Datum& value, const Match& inQuestion, int64_t steps, const Evidence* until = nullptr)
+    Evidence lookAhead(const Open& open, const Datum& value, const Match& inQuestion, int64_t steps,
+                       const Evidence* until = nullptr)
     {
         Execution execution = open.before;
         Data outputs = open.outputs;
@@ -263,7 +282,8 @@ private:
         execution.commit(outputs);
         std::unordered_map<ValueId, bool> dependents{{open.value, false}}; // To whether other values have gone in.
         Evidence evidence;
-        for (NodeId lastReader = m_model[open.value].lastReader; steps > 0 && !execution.finished() && execution.node().id <= lastReader;) {
+        for (NodeId lastReader = m_model[open.value].lastReader;
+             steps > 0 && !execution.finished() && execution.node().id <= lastReader;) {
             throwIfStopped(m_stop);
             const Node& node = execution.node();
             const Data inputs = execution.inputs();
@@ -275,10 +295,12 @@ private:
                     continue;
                 if (until && output == until->at)
                     return {distanceTo(until->entry, output, outputs[slot])};
-                const std::optional<Match> equal = until && isMixed ? std::nullopt : knownOrEqual(output, outputs[slot], inQuestion.entry);
+                const std::optional<Match> equal =
+                    until && isMixed ? std::nullopt : knownOrEqual(output, outputs[slot], inQuestion.entry);
                 if (isMixed && !until && isTelling(outputs[slot])) {
                     const Hint* hint = m_matcher.hintFor(output);
-                    if ((!hint || !hint->isTrusted) && distanceTo(inQuestion.entry, output, outputs[slot]) < std::min(m_near, inQuestion.distance / 2))
+                    if ((!hint || !hint->isTrusted) &&
+                        distanceTo(inQuestion.entry, output, outputs[slot]) < std::min(m_near, inQuestion.distance / 2))
                         return {.belongsLater = true};
                     if (equal && equal->distance <= m_equal)
                         evidence = {equal->distance, output, equal->entry, *isMixed || m_model[output].isGraphOutput};
@@ -299,14 +321,17 @@ private:
     }
 
     /// Nothing if the node reads none of the dependents; else whether other values have gone into its result.
-    static std::optional<bool> dependence(const Node& node, const Data& inputs, const std::unordered_map<ValueId, bool>& dependents)
+    static std::optional<bool> dependence(const Node& node, const Data& inputs,
+                                          const std::unordered_map<ValueId, bool>& dependents)
     {
         bool depends = false;
         bool isMixed = false;
         for (const auto& [id, input] : std::views::zip(node.inputs, inputs)) {
             const auto found = dependents.find(id);
             depends |= found != dependents.end();
-            isMixed |= found != dependents.end() ? found->second : input.isTensor() && isFloat(input.dtype()) && input.tensor().count() > 4;
+            isMixed |= found != dependents.end()
+                           ? found->second
+                           : input.isTensor() && isFloat(input.dtype()) && input.tensor().count() > 4;
         }
         return depends && !node.is("Shape") ? std::optional(isMixed) : std::nullopt;
     }
@@ -323,7 +348,9 @@ private:
         const auto claimed = std::ranges::find(m_claims | std::views::reverse, value, &Claim::value);
         const Hint* hint = m_matcher.hintFor(value);
         if (claimed != m_claims.rend() || (hint && hint->isTrusted))
-            return m_matcher.readHinted(claimed != m_claims.rend() ? Hint{.entry = claimed->entry, .layout = claimed->pair.layout} : *hint, value, datum);
+            return m_matcher.readHinted(
+                claimed != m_claims.rend() ? Hint{.entry = claimed->entry, .layout = claimed->pair.layout} : *hint,
+                value, datum);
         for (Match& match : m_matcher.search(value, datum, m_equal)) {
             if (match.entry != excluded)
                 return std::move(match);
@@ -382,7 +409,8 @@ private:
         std::unordered_set<ValueId> sources(open.sources.begin(), open.sources.end());
         for (const ValueId ancestor : unpairedAncestors(open))
             sources.insert_range(m_sources.at(ancestor));
-        const auto latest = std::ranges::find_if(m_claims | std::views::reverse, [&](const Claim& claim) { return sources.contains(claim.value); });
+        const auto latest = std::ranges::find_if(m_claims | std::views::reverse,
+                                                 [&](const Claim& claim) { return sources.contains(claim.value); });
         return latest == m_claims.rend() ? 0 : latest->entry;
     }
 
@@ -392,7 +420,10 @@ private:
         std::vector<Guess> guesses = guessesFor(opens);
         const Guess* weaklyProven = nullptr;
         for (Guess& guess : guesses) {
-            guess.match.value = m_matcher.readHinted({.entry = guess.match.entry, .layout = guess.match.pair.layout}, guess.open->value, guess.open->outputs[guess.open->slot]).value;
+            guess.match.value = m_matcher
+                                    .readHinted({.entry = guess.match.entry, .layout = guess.match.pair.layout},
+                                                guess.open->value, guess.open->outputs[guess.open->slot])
+                                    .value;
             m_tried.insert({guess.open->value, guess.match.entry, guess.match.pair.layout});
             const Evidence evidence = lookAhead(*guess.open, guess.match.value, guess.match, 2 * patience);
             if (evidence.isStrong)
@@ -400,7 +431,8 @@ private:
             if (evidence.at != ValueId::None && !weaklyProven)
                 weaklyProven = &guess;
         }
-        return weaklyProven && m_execution.finished() && goBackTo(*weaklyProven->open, weaklyProven->match, PairedBy::Consequence);
+        return weaklyProven && m_execution.finished() &&
+               goBackTo(*weaklyProven->open, weaklyProven->match, PairedBy::Consequence);
     }
 
     /// Nothing comes after a model's output to prove it. It pairs with the one entry that can still be it.
@@ -408,18 +440,23 @@ private:
     {
         for (const ValueId output : m_model.main().outputs) {
             const auto open = m_open.find(output);
-            if (open == m_open.end() || (m_claims.empty() && m_matcher.entries().size() > m_model.main().outputs.size() + m_model.main().inputs.size()))
+            if (open == m_open.end() ||
+                (m_claims.empty() &&
+                 m_matcher.entries().size() > m_model.main().outputs.size() + m_model.main().inputs.size()))
                 continue;
             std::vector<Match> fitting;
             for (const size_t entry : m_matcher.freeEntriesLike(open->second.outputs[open->second.slot])) {
-                std::vector<Match> readings = m_matcher.readings(entry, output, open->second.outputs[open->second.slot]);
+                std::vector<Match> readings =
+                    m_matcher.readings(entry, output, open->second.outputs[open->second.slot]);
                 if (!readings.empty() && (!m_isOrdered || entry >= firstEntryFor(open->second)))
                     fitting.push_back(std::move(readings[0]));
             }
-            const auto named = std::ranges::find_if(fitting, [](const Match& match) { return match.pair.how != PairedBy::Value; });
+            const auto named =
+                std::ranges::find_if(fitting, [](const Match& match) { return match.pair.how != PairedBy::Value; });
             if (named != fitting.end())
                 return goBackTo(open->second, *named, named->pair.how);
-            if (fitting.size() == 1 || (!fitting.empty() && m_isOrdered && fitting.back().entry + 1 == m_matcher.entries().size()))
+            if (fitting.size() == 1 ||
+                (!fitting.empty() && m_isOrdered && fitting.back().entry + 1 == m_matcher.entries().size()))
                 return goBackTo(open->second, fitting.back(), PairedBy::Position);
         }
         return false;
@@ -467,20 +504,23 @@ private:
     int m_nearInARow = 0;
     std::vector<Claim> m_claims;
     std::map<ValueId, Open> m_open;
-    std::unordered_map<ValueId, std::vector<ValueId>> m_sources; ///< Of every unpaired tensor that nothing has vouched for.
+    std::unordered_map<ValueId, std::vector<ValueId>>
+        m_sources; ///< Of every unpaired tensor that nothing has vouched for.
     std::unordered_map<ValueId, Proven> m_proven;
     std::set<std::tuple<ValueId, size_t, Layout>> m_tried;
 };
 
 } // namespace
 
-DumpPairing pairByValue(const ProgramPtr& program, const Analysis& analysis, const Data& inputs, const DumpSample& entries,
-                        const Hints& hints, Precision precision, bool isInExecutionOrder, const std::stop_token& stop)
+DumpPairing pairByValue(const ProgramPtr& program, const Analysis& analysis, const Data& inputs,
+                        const DumpSample& entries, const Hints& hints, Precision precision, bool isInExecutionOrder,
+                        const std::stop_token& stop)
 {
     Conventions conventions;
     // The first pairs are made before the dump's habits are known. If they went against them, once more.
     for (const bool isLastTry : {false, true}) {
-        Walk walk(Execution(program, inputs), Matcher(analysis, entries, hints, conventions, program->workers), analysis, precision, isInExecutionOrder, stop);
+        Walk walk(Execution(program, inputs), Matcher(analysis, entries, hints, conventions, program->workers),
+                  analysis, precision, isInExecutionOrder, stop);
         walk.run();
         if (isLastTry || walk.keepsToConventions())
             return walk.result(inputs);

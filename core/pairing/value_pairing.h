@@ -13,7 +13,8 @@ struct DumpPairing {
 };
 
 /// Runs the program once beside a dump, and works out which entry is which tensor.
-DumpPairing pairByValue(const ProgramPtr& program, const Analysis& analysis, const Data& inputs, const DumpSample& entries,
-                        const Hints& hints, Precision precision, bool isInExecutionOrder, const std::stop_token& stop);
+DumpPairing pairByValue(const ProgramPtr& program, const Analysis& analysis, const Data& inputs,
+                        const DumpSample& entries, const Hints& hints, Precision precision, bool isInExecutionOrder,
+                        const std::stop_token& stop);
 
 } // namespace opscope

@@ -13,14 +13,18 @@ std::string text(std::string_view value)
     return formatted("\"{}{}\"", startsFormula ? "'" : "", absl::StrReplaceAll(value, {{"\"", "\"\""}}));
 }
 
-constexpr std::array figureNames{"max_abs", "mean_abs", "relative_l2", "cosine", "snr_db", "out_of_tolerance", "nan", "inf"};
+constexpr std::array figureNames{"max_abs", "mean_abs",         "relative_l2", "cosine",
+                                 "snr_db",  "out_of_tolerance", "nan",         "inf"};
 
 std::string figures(const std::optional<Metrics>& metrics)
 {
     if (!metrics || !metrics->incomparable.empty())
         return {",,,,,,,,", figureNames.size() - 1};
     const auto number = [](double value) { return std::isfinite(value) ? formatted("{:.7g}", value) : ""; };
-    return formatted("{},{},{},{}", joined(std::array{metrics->maxAbs, metrics->meanAbs, metrics->relativeL2, metrics->cosine, metrics->snrDecibels()}, ",", number),
+    return formatted("{},{},{},{}",
+                     joined(std::array{metrics->maxAbs, metrics->meanAbs, metrics->relativeL2, metrics->cosine,
+                                       metrics->snrDecibels()},
+                            ",", number),
                      metrics->outOfTolerance, metrics->nans, metrics->infs);
 }
 
@@ -36,10 +40,14 @@ std::string csvReport(const Results& results)
     for (const Layer& layer : results.layers) {
         const Node& node = model[layer.site.node];
         const Pair* pair = results.pairOf(layer);
-        csv += joined(std::array{text(node.label), text(node.opType), text(model[layer.value].name()), text(graphPath(model, node.graph)),
-                                 text(joined(layer.site.iterations, " ")), std::to_string(layer.site.sample), text(layer.shape ? toString(*layer.shape) : ""),
-                                 text(pair ? pair->name : ""), text(pair ? nameOf(pair->how) : ""), text(results.ranOn(layer)), text(nameOf(layer.status)),
-                                 text(layer.note), figures(layer.accumulated), figures(layer.isolated)}, ",") + "\r\n";
+        csv += joined(std::array{text(node.label), text(node.opType), text(model[layer.value].name()),
+                                 text(graphPath(model, node.graph)), text(joined(layer.site.iterations, " ")),
+                                 std::to_string(layer.site.sample), text(layer.shape ? toString(*layer.shape) : ""),
+                                 text(pair ? pair->name : ""), text(pair ? nameOf(pair->how) : ""),
+                                 text(results.ranOn(layer)), text(nameOf(layer.status)), text(layer.note),
+                                 figures(layer.accumulated), figures(layer.isolated)},
+                      ",") +
+               "\r\n";
     }
     return csv;
 }

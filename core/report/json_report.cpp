@@ -25,9 +25,17 @@ Json toJson(const std::optional<Metrics>& metrics, const std::optional<Shape>& s
         return nullptr;
     if (!metrics->incomparable.empty())
         return {{"max_abs", nullptr}, {"incomparable", metrics->incomparable}};
-    Json json{{"max_abs", metrics->maxAbs}, {"mean_abs", metrics->meanAbs}, {"relative_l2", metrics->relativeL2}, {"cosine", metrics->cosine},
-              {"snr_db", metrics->snrDecibels()}, {"elements", metrics->count}, {"out_of_tolerance", metrics->outOfTolerance},
-              {"nan", metrics->nans}, {"inf", metrics->infs}, {"reference_nan", metrics->referenceNans}, {"reference_inf", metrics->referenceInfs}};
+    Json json{{"max_abs", metrics->maxAbs},
+              {"mean_abs", metrics->meanAbs},
+              {"relative_l2", metrics->relativeL2},
+              {"cosine", metrics->cosine},
+              {"snr_db", metrics->snrDecibels()},
+              {"elements", metrics->count},
+              {"out_of_tolerance", metrics->outOfTolerance},
+              {"nan", metrics->nans},
+              {"inf", metrics->infs},
+              {"reference_nan", metrics->referenceNans},
+              {"reference_inf", metrics->referenceInfs}};
     if (metrics->worstElement >= 0 && shape && elementCount(*shape) == metrics->count)
         json["worst_element"] = coordinatesOf(metrics->worstElement, *shape);
     if (metrics->worstChannel >= 0)
@@ -38,8 +46,13 @@ Json toJson(const std::optional<Metrics>& metrics, const std::optional<Shape>& s
 Json placeOf(const Model& model, const Site& site, ValueId tensor)
 {
     const Node& node = model[site.node];
-    return {{"node", node.label}, {"op_type", node.opType}, {"tensor", model[tensor].name()}, {"graph", graphPath(model, node.graph)},
-            {"iterations", site.iterations}, {"slot", model[tensor].slot}, {"sample", site.sample}};
+    return {{"node", node.label},
+            {"op_type", node.opType},
+            {"tensor", model[tensor].name()},
+            {"graph", graphPath(model, node.graph)},
+            {"iterations", site.iterations},
+            {"slot", model[tensor].slot},
+            {"sample", site.sample}};
 }
 
 Json toJson(const Results& results, const Layer& layer)
@@ -54,7 +67,8 @@ Json toJson(const Results& results, const Layer& layer)
         if (pair->layout != Layout::Plain)
             json["reference_layout"] = nameOf(pair->layout, layer.shape ? std::ssize(*layer.shape) : 4);
         if (pair->quantization)
-            json["reference_quantization"] = {{"scale", pair->quantization->scales[0]}, {"zero_point", pair->quantization->zeroPoints[0]}};
+            json["reference_quantization"] = {{"scale", pair->quantization->scales[0]},
+                                              {"zero_point", pair->quantization->zeroPoints[0]}};
     }
     json["dtype"] = nameOf(layer.dtype);
     json["shape"] = layer.shape ? Json(*layer.shape) : Json();
@@ -82,17 +96,27 @@ Json toJson(const TensorDesc& desc)
 std::string jsonReport(const Results& results, const std::optional<Repair>& repair)
 {
     const Plan& plan = *results.plan;
-    Json json{{"schema", schemaVersion}, {"model", plan.model().path.string()}, {"under_test", plan.sideUnderTest()}, {"reference", plan.referenceSide()},
-              {"notices", allNotices(results)}, {"findings", Json::array()}};
+    Json json{{"schema", schemaVersion},
+              {"model", plan.model().path.string()},
+              {"under_test", plan.sideUnderTest()},
+              {"reference", plan.referenceSide()},
+              {"notices", allNotices(results)},
+              {"findings", Json::array()}};
     for (const Finding& finding : results.findings) {
         Json item = placeOf(plan.model(), finding.site, finding.tensor);
-        item.update({{"cause", finding.cause}, {"explanation", finding.explanation}, {"confirmed", finding.isConfirmed}, {"hint", finding.hint}, {"details", finding.details}});
+        item.update({{"cause", finding.cause},
+                     {"explanation", finding.explanation},
+                     {"confirmed", finding.isConfirmed},
+                     {"hint", finding.hint},
+                     {"details", finding.details}});
         json["findings"].push_back(std::move(item));
     }
     if (repair) {
-        json["fix"] = {{"path", repair->path.string()}, {"repairs", repair->mended}, {"findings_left", repair->findingsLeft}};
+        json["fix"] = {
+            {"path", repair->path.string()}, {"repairs", repair->mended}, {"findings_left", repair->findingsLeft}};
         for (const Repair::Output& output : repair->outputs)
-            json["fix"]["outputs"].push_back({{"tensor", output.name}, {"before", toJson(output.before)}, {"after", toJson(output.after)}});
+            json["fix"]["outputs"].push_back(
+                {{"tensor", output.name}, {"before", toJson(output.before)}, {"after", toJson(output.after)}});
     }
     json["unpaired_reference_tensors"] = plan.unpaired;
     Json& layers = json["layers"] = Json::array();
@@ -103,18 +127,33 @@ std::string jsonReport(const Results& results, const std::optional<Repair>& repa
 
 std::string jsonInfo(const Model& model, const Analysis& analysis, const std::vector<Problem>& problems)
 {
-    const auto descsOf = [&](auto&& ids) { return std::vector(std::from_range, ids | std::views::transform([&](ValueId id) { return toJson(analysis[id]); })); };
+    const auto descsOf = [&](auto&& ids) {
+        return std::vector(std::from_range,
+                           ids | std::views::transform([&](ValueId id) { return toJson(analysis[id]); }));
+    };
     const Cost cost = costOf(model, analysis);
     std::map<std::string, int> operators;
     for (const Node& node : model.nodes)
         ++operators[node.opType];
-    Json json{{"schema", schemaVersion}, {"model", model.path.string()}, {"ir_version", model.irVersion}, {"producer", model.producer}, {"opsets", model.opsets},
-              {"nodes", model.nodes.size()}, {"constant_nodes", model.constantNodeCount}, {"parameters", static_cast<int64_t>(cost.parameters)},
-              {"weight_bytes", static_cast<int64_t>(cost.weightBytes)}, {"flops", cost.operations}, {"operators", operators},
-              {"inputs", descsOf(model.main().inputs)}, {"outputs", descsOf(model.main().outputs)}, {"warnings", Json::array()}};
+    Json json{{"schema", schemaVersion},
+              {"model", model.path.string()},
+              {"ir_version", model.irVersion},
+              {"producer", model.producer},
+              {"opsets", model.opsets},
+              {"nodes", model.nodes.size()},
+              {"constant_nodes", model.constantNodeCount},
+              {"parameters", static_cast<int64_t>(cost.parameters)},
+              {"weight_bytes", static_cast<int64_t>(cost.weightBytes)},
+              {"flops", cost.operations},
+              {"operators", operators},
+              {"inputs", descsOf(model.main().inputs)},
+              {"outputs", descsOf(model.main().outputs)},
+              {"warnings", Json::array()}};
     for (const Problem& problem : problems) {
-        json["warnings"].push_back({{"severity", problem.severity == Severity::Error ? "error" : "warning"}, {"kind", problem.kind},
-                                    {"node", problem.node == NodeId::None ? Json() : Json(model[problem.node].label)}, {"message", problem.message}});
+        json["warnings"].push_back({{"severity", problem.severity == Severity::Error ? "error" : "warning"},
+                                    {"kind", problem.kind},
+                                    {"node", problem.node == NodeId::None ? Json() : Json(model[problem.node].label)},
+                                    {"message", problem.message}});
     }
     json["tensors"] = descsOf(model.values | std::views::transform(&Value::id));
     return dumped(json);
@@ -124,11 +163,21 @@ std::string jsonProfile(const Results& results)
 {
     Json events = Json::array();
     double microseconds = 0;
-    for (const auto step : results.layers | std::views::chunk_by([](const Layer& a, const Layer& b) { return a.step == b.step; })) {
+    for (const auto step :
+         results.layers | std::views::chunk_by([](const Layer& a, const Layer& b) { return a.step == b.step; })) {
         const Layer& layer = step.front();
         const Node& node = results.plan->model()[layer.site.node];
-        events.push_back({{"name", node.opType}, {"cat", layer.record.device}, {"ph", "X"}, {"ts", microseconds}, {"dur", layer.record.seconds * 1e6}, {"pid", 1}, {"tid", 1},
-                          {"args", {{"node", node.label}, {"shape", layer.shape ? toString(*layer.shape) : ""}, {"flops", layer.operations}}}});
+        events.push_back({{"name", node.opType},
+                          {"cat", layer.record.device},
+                          {"ph", "X"},
+                          {"ts", microseconds},
+                          {"dur", layer.record.seconds * 1e6},
+                          {"pid", 1},
+                          {"tid", 1},
+                          {"args",
+                           {{"node", node.label},
+                            {"shape", layer.shape ? toString(*layer.shape) : ""},
+                            {"flops", layer.operations}}}});
         microseconds += layer.record.seconds * 1e6;
     }
     return dumped({{"traceEvents", events}});

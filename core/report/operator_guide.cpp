@@ -14,7 +14,9 @@ namespace {
 bool isFoundBy(std::string_view query, const std::string& opType)
 {
     const Mapping* mapping = mappingOf(opType);
-    const std::string names = mapping ? joined(std::array{mapping->opType, mapping->pytorch, mapping->tensorflow, mapping->mindspore}) : opType;
+    const std::string names =
+        mapping ? joined(std::array{mapping->opType, mapping->pytorch, mapping->tensorflow, mapping->mindspore})
+                : opType;
     // "torch.nn.Linear" and "tf.keras.layers.Dense" are listed by their last two parts.
     while (std::ranges::count(query, '.') > 1)
         query.remove_prefix(query.find('.') + 1);
@@ -25,7 +27,12 @@ OperatorGuide guideTo(const Node& node, const BackendCatalog& backends)
 {
     std::string summary(absl::StripAsciiWhitespace(node.schema->doc));
     summary.resize(std::min(summary.size(), summary.find("\n\n")));
-    OperatorGuide guide{node.opType, std::string(nameOf(traitsOf(node.opType).category)), hasFunctionBody(node), summary, mappingOf(node.opType), trapsOf(node.opType)};
+    OperatorGuide guide{node.opType,
+                        std::string(nameOf(traitsOf(node.opType).category)),
+                        hasFunctionBody(node),
+                        summary,
+                        mappingOf(node.opType),
+                        trapsOf(node.opType)};
     for (const BackendCatalog::Entry& entry : backends.entries()) {
         if (ControlFlow::handles(node) || node.is("Constant") || !backends.get(entry.name)->whyNot(node))
             guide.backends.push_back(entry.name);
@@ -52,9 +59,13 @@ std::vector<OperatorGuide> findOperators(std::string_view query, const BackendCa
 
 std::vector<std::pair<std::string, std::string>> factsOf(const OperatorGuide& guide)
 {
-    std::vector<std::pair<std::string, std::string>> facts{{"Class", guide.category + (guide.isComposed ? ", composed of other operators" : ", primitive")}, {"Backends", joined(guide.backends)}};
+    std::vector<std::pair<std::string, std::string>> facts{
+        {"Class", guide.category + (guide.isComposed ? ", composed of other operators" : ", primitive")},
+        {"Backends", joined(guide.backends)}};
     const Mapping mapping = guide.mapping ? *guide.mapping : Mapping();
-    for (const auto& [framework, names] : {std::pair{"PyTorch", mapping.pytorch}, {"TensorFlow", mapping.tensorflow}, {"MindSpore", mapping.mindspore}}) {
+    for (const auto& [framework, names] : {std::pair{"PyTorch", mapping.pytorch},
+                                           {"TensorFlow", mapping.tensorflow},
+                                           {"MindSpore", mapping.mindspore}}) {
         if (!names.empty())
             facts.emplace_back(framework, names);
     }
@@ -73,7 +84,8 @@ std::string textGuide(const std::vector<OperatorGuide>& guides)
     }
     rows.push_back({"Operator", "Class", "Backends", "PyTorch"});
     for (const OperatorGuide& guide : guides)
-        rows.push_back({guide.opType, guide.category, joined(guide.backends, " "), std::string(guide.mapping ? guide.mapping->pytorch : "")});
+        rows.push_back({guide.opType, guide.category, joined(guide.backends, " "),
+                        std::string(guide.mapping ? guide.mapping->pytorch : "")});
     return alignColumns(rows);
 }
 

@@ -19,10 +19,12 @@ Format spatial(std::string_view leading, int64_t rank, std::string_view trailing
 
 bool isChannelFirst(const Node& node)
 {
-    constexpr auto others = std::to_array<std::string_view>(
-        {"BatchNormalization", "InstanceNormalization", "GroupNormalization", "LRN", "DepthToSpace", "SpaceToDepth", "GridSample"});
+    constexpr auto others =
+        std::to_array<std::string_view>({"BatchNormalization", "InstanceNormalization", "GroupNormalization", "LRN",
+                                         "DepthToSpace", "SpaceToDepth", "GridSample"});
     const Category category = traitsOf(node).category;
-    return category == Category::Convolution || category == Category::Pooling || std::ranges::contains(others, node.opType);
+    return category == Category::Convolution || category == Category::Pooling ||
+           std::ranges::contains(others, node.opType);
 }
 
 bool hasFlag(const Node& node, std::string_view name)

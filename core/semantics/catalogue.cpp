@@ -90,7 +90,8 @@ OperatorTraits traitsOf(const Node& node)
     if (node.callsFunction)
         return {ControlFlow, exact};
     // Another vendor's operator may share a name with ONNX's and mean something else.
-    return node.schema || node.domain.empty() || node.domain == "com.microsoft" ? traitsOf(node.opType) : OperatorTraits();
+    return node.schema || node.domain.empty() || node.domain == "com.microsoft" ? traitsOf(node.opType)
+                                                                                : OperatorTraits();
 }
 
 std::vector<std::string> operatorsOf(Category category)
@@ -105,9 +106,9 @@ std::vector<std::string> operatorsOf(Category category)
 
 std::string_view nameOf(Category category)
 {
-    constexpr std::array names{"other", "convolution", "linear", "recurrent", "pooling", "normalization", "activation",
-                               "loss", "math", "logic", "array", "shape", "quantization", "control flow", "random",
-                               "optimizer"};
+    constexpr std::array names{"other",        "convolution",  "linear", "recurrent", "pooling", "normalization",
+                               "activation",   "loss",         "math",   "logic",     "array",   "shape",
+                               "quantization", "control flow", "random", "optimizer"};
     return names[static_cast<size_t>(category)];
 }
 

@@ -21,7 +21,8 @@ double operationsFor(const Node& node, const std::function<Shape(size_t)>& input
     const auto* kernel = std::get_if<Shape>(node.findAttribute("kernel_shape"));
     switch (traitsOf(node).category) {
     case Category::Convolution:
-        return 2 * (node.is("ConvTranspose") ? countOf(first) : outputs) * countOf(input(node.is("QLinearConv") ? 3 : 1), 1);
+        return 2 * (node.is("ConvTranspose") ? countOf(first) : outputs) *
+               countOf(input(node.is("QLinearConv") ? 3 : 1), 1);
     case Category::Linear: {
         const auto* transposed = std::get_if<int64_t>(node.findAttribute("transA"));
         return first.empty() ? 0 : 2 * outputs * (transposed && *transposed != 0 ? first.front() : first.back());
@@ -43,7 +44,9 @@ double operationsFor(const Node& node, const std::function<Shape(size_t)>& input
 
 double operationsOf(const Node& node, const Data& inputs, const Data& outputs)
 {
-    const auto shapeAt = [](const Data& data, size_t slot) { return slot < data.size() && data[slot].isTensor() ? data[slot].tensor().shape() : Shape(); };
+    const auto shapeAt = [](const Data& data, size_t slot) {
+        return slot < data.size() && data[slot].isTensor() ? data[slot].tensor().shape() : Shape();
+    };
     return operationsFor(node, [&](size_t slot) { return shapeAt(inputs, slot); }, shapeAt(outputs, 0));
 }
 
@@ -63,16 +66,19 @@ Cost costOf(const Model& model, const Analysis& analysis, std::span<const NodeId
     std::unordered_set<ValueId> weights;
     for (const NodeId id : nodes) {
         const Node& node = model[id];
-        cost.operations += operationsFor(node, [&](size_t slot) { return shapeAt(node.inputs, slot); }, shapeAt(node.outputs, 0));
+        cost.operations +=
+            operationsFor(node, [&](size_t slot) { return shapeAt(node.inputs, slot); }, shapeAt(node.outputs, 0));
         for (size_t slot = 0; slot < node.outputs.size(); ++slot) {
             if (node.outputs[slot] != ValueId::None)
-                cost.outputBytes += countOf(shapeAt(node.outputs, slot)) * infoOf(analysis[node.outputs[slot]].dtype).bits / 8;
+                cost.outputBytes +=
+                    countOf(shapeAt(node.outputs, slot)) * infoOf(analysis[node.outputs[slot]].dtype).bits / 8;
         }
         for (const ValueId input : node.inputs) {
             if (input == ValueId::None || !model[input].weight || !weights.insert(input).second)
                 continue;
             const LazyTensor& weight = *model[input].weight;
-            cost.parameters += weight.dtype() == DType::Int64 ? 0 : countOf(weight.shape()); // Those are shapes and indices.
+            cost.parameters +=
+                weight.dtype() == DType::Int64 ? 0 : countOf(weight.shape()); // Those are shapes and indices.
             cost.weightBytes += countOf(weight.shape()) * infoOf(weight.dtype()).bits / 8;
         }
     }

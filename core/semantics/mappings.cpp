@@ -96,30 +96,45 @@ constexpr auto mappings = std::to_array<Mapping>({
 
 constexpr auto traps = std::to_array<Trap>({
     {"Conv ConvTranspose MaxPool AveragePool", "pads",
-     "TensorFlow's SAME puts an odd unit of padding at the end; PyTorch pads both ends alike. ONNX lists all the beginnings, then all the ends."},
+     "TensorFlow's SAME puts an odd unit of padding at the end; PyTorch pads both ends alike. ONNX lists all the "
+     "beginnings, then all the ends."},
     {"Conv", "W", "ONNX and PyTorch hold the weight as OIHW; TensorFlow as HWIO."},
     {"ConvTranspose", "W", "ONNX and PyTorch hold the weight as IOHW; TensorFlow as HWOI."},
-    {"AveragePool", "count_include_pad", "PyTorch counts padding in the average by default; ONNX and TensorFlow do not."},
+    {"AveragePool", "count_include_pad",
+     "PyTorch counts padding in the average by default; ONNX and TensorFlow do not."},
     {"MaxPool AveragePool", "ceil_mode", "Caffe rounds the output size up; ONNX and PyTorch round it down by default."},
     {"BatchNormalization", "epsilon", "Keras uses 1e-3 by default; ONNX, PyTorch and MindSpore use 1e-5."},
-    {"BatchNormalization Dropout", "training_mode", "Put the model in inference mode before exporting it: model.eval() in PyTorch."},
-    {"LayerNormalization", "epsilon", "ONNX and PyTorch use 1e-5 by default, Keras 1e-3 and MindSpore 1e-7; BERT sets 1e-12."},
+    {"BatchNormalization Dropout", "training_mode",
+     "Put the model in inference mode before exporting it: model.eval() in PyTorch."},
+    {"LayerNormalization", "epsilon",
+     "ONNX and PyTorch use 1e-5 by default, Keras 1e-3 and MindSpore 1e-7; BERT sets 1e-12."},
     {"Gemm", "transB", "nn.Linear holds its weight as [out, in] and needs transB=1; Keras's Dense holds [in, out]."},
-    {"Softmax LogSoftmax Hardmax", "axis", "Before opset 13 the default axis is 1, and all axes from it on count as one. From 13 on it is the last axis alone."},
-    {"Flatten Reshape", "axis", "Keras flattens in H, W, C order and PyTorch in C, H, W order, so the next layer's weight fits only one of them."},
-    {"LeakyRelu", "alpha", "ONNX and PyTorch use 0.01 by default, tf.nn.leaky_relu and MindSpore 0.2, and Keras's layer 0.3."},
+    {"Softmax LogSoftmax Hardmax", "axis",
+     "Before opset 13 the default axis is 1, and all axes from it on count as one. From 13 on it is the last axis "
+     "alone."},
+    {"Flatten Reshape", "axis",
+     "Keras flattens in H, W, C order and PyTorch in C, H, W order, so the next layer's weight fits only one of them."},
+    {"LeakyRelu", "alpha",
+     "ONNX and PyTorch use 0.01 by default, tf.nn.leaky_relu and MindSpore 0.2, and Keras's layer 0.3."},
     {"HardSigmoid", "alpha", "ONNX uses 0.2 by default; PyTorch and Keras 3 use 1/6."},
-    {"Gelu", "approximate", "PyTorch and Keras use the exact form by default; MindSpore's nn.GELU and GPT-2 use the tanh form."},
-    {"Resize", "coordinate_transformation_mode", "PyTorch's align_corners=False is half_pixel, and its 'nearest' is asymmetric. TensorFlow 1 is asymmetric."},
+    {"Gelu", "approximate",
+     "PyTorch and Keras use the exact form by default; MindSpore's nn.GELU and GPT-2 use the tanh form."},
+    {"Resize", "coordinate_transformation_mode",
+     "PyTorch's align_corners=False is half_pixel, and its 'nearest' is asymmetric. TensorFlow 1 is asymmetric."},
     {"Resize", "nearest_mode", "PyTorch's 'nearest' rounds down; ONNX rounds to the nearest by default."},
     {"Resize", "cubic_coeff_a", "PyTorch uses -0.75; TensorFlow and Pillow use -0.5."},
-    {"RoiAlign", "coordinate_transformation_mode", "torchvision's aligned=True is half_pixel; aligned=False, its default, is output_half_pixel."},
-    {"DepthToSpace", "mode", "PyTorch's PixelShuffle is CRD; TensorFlow's depth_to_space is DCR, which is ONNX's default."},
+    {"RoiAlign", "coordinate_transformation_mode",
+     "torchvision's aligned=True is half_pixel; aligned=False, its default, is output_half_pixel."},
+    {"DepthToSpace", "mode",
+     "PyTorch's PixelShuffle is CRD; TensorFlow's depth_to_space is DCR, which is ONNX's default."},
     {"LSTM", "W", "ONNX orders the gates input, output, forget, cell; PyTorch and Keras input, forget, cell, output."},
     {"GRU", "W", "ONNX and Keras order the gates update, reset, new; PyTorch reset, update, new."},
     {"GRU", "linear_before_reset", "PyTorch, cuDNN and Keras's reset_after=True need 1; ONNX's default is 0."},
-    {"Pad", "pads", "ONNX lists all the beginnings, then all the ends. PyTorch lists both ends of each axis, from the last axis back."},
-    {"Pad", "mode", "PyTorch's 'replicate' is edge and its 'circular' is wrap. TensorFlow's SYMMETRIC has no mode in ONNX."},
+    {"Pad", "pads",
+     "ONNX lists all the beginnings, then all the ends. PyTorch lists both ends of each axis, from the last axis "
+     "back."},
+    {"Pad", "mode",
+     "PyTorch's 'replicate' is edge and its 'circular' is wrap. TensorFlow's SYMMETRIC has no mode in ONNX."},
     {"LRN", "alpha", "ONNX and PyTorch divide alpha by the window's size; TensorFlow does not."},
     {"Mod", "fmod", "With fmod=0 the result takes the divisor's sign, as in Python; with 1 the dividend's, as in C."},
     {"ReduceMean ReduceSum ReduceMax", "keepdims", "ONNX keeps the reduced axes by default; the frameworks drop them."},
@@ -136,7 +151,8 @@ const Mapping* mappingOf(std::string_view opType)
 std::vector<Trap> trapsOf(std::string_view opType)
 {
     const auto concerns = [&](const Trap& trap) {
-        return std::ranges::contains(trap.opTypes | std::views::split(' '), opType, [](auto name) { return std::string_view(name); });
+        return std::ranges::contains(trap.opTypes | std::views::split(' '), opType,
+                                     [](auto name) { return std::string_view(name); });
     };
     return {std::from_range, traps | std::views::filter(concerns)};
 }

@@ -14,8 +14,10 @@ Shape perAxis(const Node& node, std::string_view name, size_t count, int64_t lea
 {
     constexpr int64_t most = 1 << 24; // Keeps every product of these in range.
     Shape values = node.attributeOr(name, Shape(count, least));
-    if (values.size() != count || std::ranges::any_of(values, [&](int64_t value) { return value < least || value > most; }))
-        throw Error("{} is [{}]; it needs {} from {} to {}", name, joined(values), counted(count, "value"), least, most);
+    if (values.size() != count ||
+        std::ranges::any_of(values, [&](int64_t value) { return value < least || value > most; }))
+        throw Error("{} is [{}]; it needs {} from {} to {}", name, joined(values), counted(count, "value"), least,
+                    most);
     return values;
 }
 
@@ -42,7 +44,8 @@ Window::Window(const Node& node, const Shape& inputShape, const Shape& kernelSha
         WindowAxis axis{inputShape[i + 2], kernelShape[i], strides[i], dilations[i]};
         const int64_t reach = (axis.kernel - 1) * axis.dilation + 1;
         if (autoPad == "SAME_UPPER" || autoPad == "SAME_LOWER") {
-            const int64_t total = std::max<int64_t>(0, (ceilDivide(axis.input, axis.stride) - 1) * axis.stride + reach - axis.input);
+            const int64_t total =
+                std::max<int64_t>(0, (ceilDivide(axis.input, axis.stride) - 1) * axis.stride + reach - axis.input);
             axis.padBegin = autoPad == "SAME_UPPER" ? total / 2 : total - total / 2;
             axis.padEnd = total - axis.padBegin;
         } else if (autoPad == "NOTSET" || autoPad.empty()) {
@@ -54,7 +57,8 @@ Window::Window(const Node& node, const Shape& inputShape, const Shape& kernelSha
 
         const int64_t room = axis.input + axis.padBegin + axis.padEnd - reach;
         if (room < (ceilMode ? 1 - axis.stride : 0))
-            throw Error("the window reaches over {} elements of axis {}, which has {} with its padding", reach, i + 2, room + reach);
+            throw Error("the window reaches over {} elements of axis {}, which has {} with its padding", reach, i + 2,
+                        room + reach);
         axis.output = (ceilMode ? ceilDivide(room, axis.stride) : room / axis.stride) + 1;
         if (ceilMode && axis.source(axis.output - 1, 0) >= axis.input)
             --axis.output; // A window may not start in the end padding.
@@ -92,7 +96,7 @@ Window Window::transposed(const Node& node, const Shape& inputShape, const Shape
     return window;
 }
 
-Shape Window::sizes(int64_t WindowAxis::*member) const
+Shape Window::sizes(int64_t WindowAxis::* member) const
 {
     Shape shape;
     for (const WindowAxis& axis : axes)

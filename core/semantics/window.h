@@ -29,7 +29,7 @@ struct Window {
 
     std::vector<WindowAxis> axes;
 
-    Shape sizes(int64_t WindowAxis::*member) const;
+    Shape sizes(int64_t WindowAxis::* member) const;
     /// [batch, channels, output sizes...]
     Shape outputShape(int64_t batch, int64_t channels) const;
 

@@ -2,9 +2,10 @@
 
 #include "core/system/error.h"
 
+#include <unistd.h>
+
 #include <fstream>
 #include <functional>
-#include <unistd.h>
 
 namespace opscope {
 namespace {

@@ -24,7 +24,7 @@ struct SharedLoop {
     {
         for (int64_t range = next++; range < ranges; range = next++) {
             try {
-                (*work)(total * range / ranges, total * (range + 1) / ranges);
+                (*work)(total* range / ranges, total * (range + 1) / ranges);
             } catch (...) {
                 std::call_once(failed, [this] { failure = std::current_exception(); });
             }

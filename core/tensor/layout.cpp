@@ -38,17 +38,21 @@ std::optional<Recipe> recipeFor(const Shape& s, Layout layout, int64_t c0)
     if (layout == Layout::Plain)
         return Recipe{s, s, order, s};
     if ((layout == Layout::ChannelLast || layout == Layout::ChannelFirst) && s.size() >= 3) {
-        std::rotate(order.begin() + 1, layout == Layout::ChannelLast ? order.begin() + 2 : order.end() - 1, order.end());
+        std::rotate(order.begin() + 1, layout == Layout::ChannelLast ? order.begin() + 2 : order.end() - 1,
+                    order.end());
         return Recipe{s, s, order, permuted(s, order)};
     }
     if (layout == Layout::NC1HWC0 && s.size() == 4) {
         const int64_t c1 = blocksOf(s[1], c0);
-        return Recipe{{s[0], c1 * c0, s[2], s[3]}, {s[0], c1, c0, s[2], s[3]}, {0, 1, 3, 4, 2}, {s[0], c1, s[2], s[3], c0}};
+        return Recipe{
+            {s[0], c1 * c0, s[2], s[3]}, {s[0], c1, c0, s[2], s[3]}, {0, 1, 3, 4, 2}, {s[0], c1, s[2], s[3], c0}};
     }
     if (layout == Layout::FractalZ && s.size() == 4) {
         const int64_t n1 = blocksOf(s[0], fractalRows);
         const int64_t c1 = blocksOf(s[1], c0);
-        return Recipe{{n1 * fractalRows, c1 * c0, s[2], s[3]}, {n1 * fractalRows, c1, c0, s[2], s[3]}, {1, 3, 4, 0, 2},
+        return Recipe{{n1 * fractalRows, c1 * c0, s[2], s[3]},
+                      {n1 * fractalRows, c1, c0, s[2], s[3]},
+                      {1, 3, 4, 0, 2},
                       {c1 * s[2] * s[3], n1, fractalRows, c0}};
     }
     if (layout == Layout::FractalNZ && s.size() >= 2) {
@@ -106,7 +110,9 @@ std::optional<int64_t> fittingBlock(const Shape& stored, const Shape& logical, L
 {
     for (const int64_t block : {stored.size() > 1 ? std::max<int64_t>(stored.back(), 1) : 16, 8L, 32L, 4L}) {
         const auto shape = storedShape(logical, layout, block);
-        if (shape && (stored.size() == 1 ? elementCount(*shape) == stored[0] : layout >= Layout::NC1HWC0 ? *shape == stored : withoutOnes(*shape) == withoutOnes(stored)))
+        if (shape && (stored.size() == 1          ? elementCount(*shape) == stored[0]
+                      : layout >= Layout::NC1HWC0 ? *shape == stored
+                                                  : withoutOnes(*shape) == withoutOnes(stored)))
             return block;
         if (stored.size() != 1 || layout < Layout::NC1HWC0)
             break;
@@ -141,7 +147,8 @@ Tensor fromLayout(const Tensor& stored, Layout layout, const Shape& logical, con
     for (size_t axis = 0; axis < inverse.size(); ++axis)
         inverse[recipe.order[axis]] = static_cast<int64_t>(axis);
     const Tensor padded = transpose(stored.reshaped(permuted(recipe.split, recipe.order)), inverse, workers);
-    return recipe.padded == logical ? padded.reshaped(logical) : copyStrided(padded, logical, stridesOf(recipe.padded), 0, workers);
+    return recipe.padded == logical ? padded.reshaped(logical)
+                                    : copyStrided(padded, logical, stridesOf(recipe.padded), 0, workers);
 }
 
 } // namespace opscope

@@ -1,7 +1,8 @@
 #include "core/tensor/size_limit.h"
 
-#include <algorithm>
 #include <unistd.h>
+
+#include <algorithm>
 
 namespace opscope {
 namespace {

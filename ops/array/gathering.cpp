@@ -69,8 +69,9 @@ Data oneHot(const OpCall& call)
         throw Error("depth cannot be {}", depth);
     const Tensor indices = stack({convert(call.input(0), DType::Int64)}, axis);
     const Tensor classes = Tensor::of(alongAxis(depth, axis, indices.rank()), allAxes(depth));
-    const Tensor hot = combine<int64_t>(indices, classes, call.workers,
-                                        [depth](int64_t index, int64_t position) { return index == position || index == position - depth; });
+    const Tensor hot = combine<int64_t>(indices, classes, call.workers, [depth](int64_t index, int64_t position) {
+        return index == position || index == position - depth;
+    });
     return {select(hot, sliceAlong(call.input(2), 0, 1, 2), sliceAlong(call.input(2), 0, 0, 1), call.workers)};
 }
 

@@ -43,7 +43,8 @@ double sourceOf(const std::string& mode, const ResizedAxis& a, double position)
 double nearestTo(const std::string& mode, double source)
 {
     // Scales come as floats, so a position that was meant to be a whole or a half may be a little off.
-    if (const double half = std::round(2 * source) / 2; std::abs(source - half) < 1e-6 * std::max(1.0, std::abs(source)) / 4)
+    if (const double half = std::round(2 * source) / 2;
+        std::abs(source - half) < 1e-6 * std::max(1.0, std::abs(source)) / 4)
         source = half;
     if (mode == "floor")
         return std::floor(source);
@@ -134,18 +135,23 @@ Tensor resizeAxis(const OpCall& call, const Tensor& x, const ResizedAxis& a)
     const Tensor y = mode == "nearest" ? take(x, a.axis, nearest, call.workers) : blend(x, a.axis, taps, call.workers);
     if (!crops)
         return y;
-    return select(Tensor::of(alongAxis(a.output, a.axis, x.rank()), inside), y, filled(x.dtype(), {}, call.attribute<float>("extrapolation_value")));
+    return select(Tensor::of(alongAxis(a.output, a.axis, x.rank()), inside), y,
+                  filled(x.dtype(), {}, call.attribute<float>("extrapolation_value")));
 }
 
 std::vector<ResizedAxis> planAxes(const OpCall& call)
 {
     const Tensor& x = call.input(0);
     const bool isOld = call.node.opset < 11;
-    const auto numbers = [&](size_t slot) { return call.has(slot) ? toVector<double>(call.input(slot)) : std::vector<double>(); };
+    const auto numbers = [&](size_t slot) {
+        return call.has(slot) ? toVector<double>(call.input(slot)) : std::vector<double>();
+    };
     const Shape axes = normalizeAxes(call.node.attributeOr("axes", allAxes(x.rank())), x.rank());
     const std::vector<double> roi = isOld ? std::vector<double>() : numbers(1);
     const std::vector<double> sizes = numbers(3);
-    const std::vector<double> scales = call.node.sets("scales") ? toVector<double>(asTensor(*call.node.findAttribute("scales")).read()) : numbers(isOld ? 1 : 2);
+    const std::vector<double> scales = call.node.sets("scales")
+                                           ? toVector<double>(asTensor(*call.node.findAttribute("scales")).read())
+                                           : numbers(isOld ? 1 : 2);
     if ((sizes.empty() ? scales : sizes).size() != axes.size())
         throw Error("needs {} or as many sizes", counted(std::ssize(axes), "scale"));
 

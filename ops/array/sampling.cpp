@@ -32,7 +32,9 @@ public:
             for (int64_t index = first; index < first + std::max(1, 2 * m_reach); ++index) {
                 if (size == 0 || (m_outside == Outside::Zeros && (index < 0 || index >= size)))
                     continue;
-                const double weight = m_reach == 0 ? 1 : m_reach == 1 ? linearWeight(index - at) : cubicWeight(index - at, -0.75);
+                const double weight = m_reach == 0   ? 1
+                                      : m_reach == 1 ? linearWeight(index - at)
+                                                     : cubicWeight(index - at, -0.75);
                 for (const Tap& tap : m_earlier)
                     m_taps.push_back({tap.offset * size + inside(index, size), tap.weight * weight});
             }
@@ -50,7 +52,8 @@ public:
     /// The largest of the weighted elements.
     double peak(const double* plane) const
     {
-        return std::ranges::max(m_taps | std::views::transform([&](const Tap& tap) { return tap.weight * plane[tap.offset]; }));
+        return std::ranges::max(m_taps |
+                                std::views::transform([&](const Tap& tap) { return tap.weight * plane[tap.offset]; }));
     }
 
 private:
@@ -86,7 +89,8 @@ Data gridSample(const OpCall& call)
     requireRank(x, "X", 3);
     const Shape plane = planeOf(x);
     if (grid.rank() != x.rank() || grid.shape()[0] != x.shape()[0] || grid.shape().back() != std::ssize(plane))
-        throw Error("a grid of shape {} does not fit an input of shape {}", toString(grid.shape()), toString(x.shape()));
+        throw Error("a grid of shape {} does not fit an input of shape {}", toString(grid.shape()),
+                    toString(x.shape()));
     const auto& mode = call.attribute<std::string>("mode");
     const auto& padding = call.attribute<std::string>("padding_mode");
     const bool aligns = call.flag("align_corners");
@@ -96,18 +100,26 @@ Data gridSample(const OpCall& call)
     shape.append_range(std::span(grid.shape()).subspan(1, plane.size()));
     NewTensor y(DType::Float64, shape);
     call.workers.forRanges(shape[0] * points, Workers::grainFor(8 * channels), [&](int64_t begin, int64_t end) {
-        Probe probe(plane, mode == "nearest" ? 0 : mode.ends_with("cubic") ? 2 : 1,
-                    padding == "zeros" ? Outside::Zeros : padding == "border" ? Outside::Border : Outside::Reflection, aligns);
+        Probe probe(plane,
+                    mode == "nearest"         ? 0
+                    : mode.ends_with("cubic") ? 2
+                                              : 1,
+                    padding == "zeros"    ? Outside::Zeros
+                    : padding == "border" ? Outside::Border
+                                          : Outside::Reflection,
+                    aligns);
         std::vector<double> point(plane.size());
         const int64_t planeSize = elementCount(plane);
         for (int64_t index = begin; index < end; ++index) {
             for (size_t axis = 0; axis < plane.size(); ++axis) {
-                const double share = (grid.values<double>()[(index + 1) * plane.size() - 1 - axis] + 1) / 2; // The grid has x first.
+                const double share =
+                    (grid.values<double>()[(index + 1) * plane.size() - 1 - axis] + 1) / 2; // The grid has x first.
                 point[axis] = aligns ? share * (plane[axis] - 1) : share * plane[axis] - 0.5;
             }
             probe.moveTo(point);
             for (int64_t channel = index / points * channels; channel < (index / points + 1) * channels; ++channel)
-                y.data<double>()[channel * points + index % points] = probe.read(x.values<double>().data() + channel * planeSize);
+                y.data<double>()[channel * points + index % points] =
+                    probe.read(x.values<double>().data() + channel * planeSize);
         }
     });
     return {y};
@@ -151,13 +163,18 @@ Data roiAlign(const OpCall& call)
             const auto [region, bin] = std::div(task, bins);
             const RegionAxis rows(call, corners[4 * region + 1], corners[4 * region + 3], y.shape()[2]);
             const RegionAxis columns(call, corners[4 * region], corners[4 * region + 2], y.shape()[3]);
-            const double* image = x.values<double>().data() + normalizeIndex(call.input(2).values<int64_t>()[region], x.shape()[0]) * channels * height * width;
+            const double* image =
+                x.values<double>().data() +
+                normalizeIndex(call.input(2).values<int64_t>()[region], x.shape()[0]) * channels * height * width;
             const int64_t samples = rows.perBin * columns.perBin;
             std::vector<double> totals(channels);
             for (int64_t sample = 0; sample < samples; ++sample) {
-                const std::array point{rows.at(bin / y.shape()[3], sample / columns.perBin), columns.at(bin % y.shape()[3], sample % columns.perBin)};
-                const bool inside = x.count() > 0 && point[0] >= -1 && point[0] <= height && point[1] >= -1 && point[1] <= width;
-                probe.moveTo(std::array{std::fmin(std::fmax(point[0], 0), height - 1), std::fmin(std::fmax(point[1], 0), width - 1)});
+                const std::array point{rows.at(bin / y.shape()[3], sample / columns.perBin),
+                                       columns.at(bin % y.shape()[3], sample % columns.perBin)};
+                const bool inside =
+                    x.count() > 0 && point[0] >= -1 && point[0] <= height && point[1] >= -1 && point[1] <= width;
+                probe.moveTo(std::array{std::fmin(std::fmax(point[0], 0), height - 1),
+                                        std::fmin(std::fmax(point[1], 0), width - 1)});
                 for (auto [channel, total] : totals | std::views::enumerate) {
                     const double* plane = image + channel * height * width;
                     const double value = !inside ? 0 : averages ? probe.read(plane) : probe.peak(plane);
@@ -180,14 +197,16 @@ Data deformConv(const OpCall& call)
     const Window window(call.node, x.shape(), planeOf(weight));
     const Shape outputPlane = window.sizes(&WindowAxis::output);
     const auto [batch, channels, rank] = std::array{x.shape()[0], x.shape()[1], x.rank() - 2};
-    const auto [taps, points, planeSize] = std::array{elementCount(planeOf(weight)), elementCount(outputPlane), elementCount(planeOf(x))};
+    const auto [taps, points, planeSize] =
+        std::array{elementCount(planeOf(weight)), elementCount(outputPlane), elementCount(planeOf(x))};
     const int64_t offsetGroups = call.integer("offset_group");
     if (offsetGroups < 1 || channels % offsetGroups != 0)
         throw Error("{} cannot form {}", counted(channels, "channel"), counted(offsetGroups, "offset group"));
     requireShape(call.input(2), "offset", window.outputShape(batch, offsetGroups * taps * rank));
     const std::vector<double> offsets = toVector<double>(call.input(2));
     const int64_t probes = batch * offsetGroups * taps * points;
-    const std::vector<double> mask = call.has(4) ? toVector<double>(call.parameter(4, probes)) : std::vector<double>(probes, 1);
+    const std::vector<double> mask =
+        call.has(4) ? toVector<double>(call.parameter(4, probes)) : std::vector<double>(probes, 1);
 
     const int64_t groups = call.integer("group");
     NewTensor unfolded(DType::Float64, {batch, groups, channels / groups * taps, points});
@@ -198,13 +217,18 @@ Data deformConv(const OpCall& call)
         const Shape at = coordinatesOf(position, outputPlane);
         const Shape tap = coordinatesOf(row % taps, planeOf(weight));
         for (int64_t axis = 0; axis < rank; ++axis)
-            point[axis] = window.axes[axis].source(at[axis], tap[axis]) + offsets[(row * rank + axis) * points + position];
+            point[axis] =
+                window.axes[axis].source(at[axis], tap[axis]) + offsets[(row * rank + axis) * points + position];
         probe.moveTo(point);
-        for (int64_t plane = row / taps * (channels / offsetGroups); plane < (row / taps + 1) * (channels / offsetGroups); ++plane)
-            unfolded.data<double>()[(plane * taps + row % taps) * points + position] = mask[index] * probe.read(x.values<double>().data() + plane * planeSize);
+        for (int64_t plane = row / taps * (channels / offsetGroups);
+             plane < (row / taps + 1) * (channels / offsetGroups); ++plane)
+            unfolded.data<double>()[(plane * taps + row % taps) * points + position] =
+                mask[index] * probe.read(x.values<double>().data() + plane * planeSize);
     }
     const int64_t outputs = weight.shape()[0];
-    const Tensor y = matMul(weight.reshaped({groups, outputs / groups, channels / groups * taps}), unfolded, call.workers).reshaped(window.outputShape(batch, outputs));
+    const Tensor y =
+        matMul(weight.reshaped({groups, outputs / groups, channels / groups * taps}), unfolded, call.workers)
+            .reshaped(window.outputShape(batch, outputs));
     return {call.has(3) ? add(y, convert(call.input(3), y.dtype()).reshaped(alongAxis(outputs, 1, y.rank()))) : y};
 }
 

@@ -26,22 +26,27 @@ Data scatter(const OpCall& call, const Tensor& updates, const Shape& targets, in
     const auto reduction = call.node.attributeOr<std::string>("reduction", "none");
     if (reduction == "none") {
         Tensor result;
-        withCopyableType(data.dtype(), [&](auto type) { result = merge(type, [](const auto&, const auto& update) { return update; }); });
+        withCopyableType(data.dtype(), [&](auto type) {
+            result = merge(type, [](const auto&, const auto& update) { return update; });
+        });
         return {result};
     }
     if (reduction != "add" && reduction != "mul" && reduction != "max" && reduction != "min")
         throw Error("reduction cannot be '{}'", reduction);
     return {withRealType(data.dtype(), [&]<class T>(T) {
         return merge(std::type_identity<T>(), [&](T old, T update) {
-            return reduction == "add" ? T(Wrapping<T>(old) + update) : reduction == "mul" ? T(Wrapping<T>(old) * update)
-                   : reduction == "max" ? larger(old, update) : smaller(old, update);
+            return reduction == "add"   ? T(Wrapping<T>(old) + update)
+                   : reduction == "mul" ? T(Wrapping<T>(old) * update)
+                   : reduction == "max" ? larger(old, update)
+                                        : smaller(old, update);
         });
     })};
 }
 
 Data scatterElements(const OpCall& call)
 {
-    return scatter(call, call.input(2), elementOffsets(call.input(0).shape(), call.input(1), call.axis(call.input(0).rank())), 1);
+    return scatter(call, call.input(2),
+                   elementOffsets(call.input(0).shape(), call.input(1), call.axis(call.input(0).rank())), 1);
 }
 
 Data scatterSlices(const OpCall& call)
@@ -66,7 +71,9 @@ Data scatterIntoCache(const OpCall& call)
     for (int64_t outer = 0; outer < split.outer; ++outer) {
         const int64_t start = starts[outer / (split.outer / std::ssize(starts))];
         for (int64_t step = 0; step < call.input(1).shape()[axis]; ++step)
-            targets.push_back(outer * split.size + normalizeIndex(wraps ? (start % split.size + step) % split.size : start + step, split.size));
+            targets.push_back(
+                outer * split.size +
+                normalizeIndex(wraps ? (start % split.size + step) % split.size : start + step, split.size));
     }
     return scatter(call, call.input(1), targets, split.inner);
 }

@@ -26,22 +26,23 @@ Data best(const Tensor& x, int64_t axis, int64_t k, bool largest, bool lastWinsT
     NewTensor values(x.dtype(), shape);
     NewTensor positions(DType::Int64, shape);
     withRealType(x.dtype(), [&]<class T>(T) {
-        workers.forRanges(k == 0 ? 0 : values.count() / k, Workers::grainFor(4 * size), [&](int64_t begin, int64_t end) {
-            Shape order(size);
-            for (int64_t lane = begin; lane < end; ++lane) {
-                const T* in = lanes.values<T>().data() + lane * size;
-                std::ranges::iota(order, 0);
-                std::ranges::partial_sort(order, order.begin() + k, [&](int64_t a, int64_t b) {
-                    if (isBelow(in[a], in[b]) || isBelow(in[b], in[a]))
-                        return isBelow(in[a], in[b]) != largest;
-                    return lastWinsTies ? a > b : a < b;
-                });
-                for (int64_t i = 0; i < k; ++i) {
-                    positions.data<int64_t>()[lane * k + i] = order[i];
-                    values.data<T>()[lane * k + i] = in[order[i]];
-                }
-            }
-        });
+        workers.forRanges(k == 0 ? 0 : values.count() / k, Workers::grainFor(4 * size),
+                          [&](int64_t begin, int64_t end) {
+                              Shape order(size);
+                              for (int64_t lane = begin; lane < end; ++lane) {
+                                  const T* in = lanes.values<T>().data() + lane * size;
+                                  std::ranges::iota(order, 0);
+                                  std::ranges::partial_sort(order, order.begin() + k, [&](int64_t a, int64_t b) {
+                                      if (isBelow(in[a], in[b]) || isBelow(in[b], in[a]))
+                                          return isBelow(in[a], in[b]) != largest;
+                                      return lastWinsTies ? a > b : a < b;
+                                  });
+                                  for (int64_t i = 0; i < k; ++i) {
+                                      positions.data<int64_t>()[lane * k + i] = order[i];
+                                      values.data<T>()[lane * k + i] = in[order[i]];
+                                  }
+                              }
+                          });
     });
     return {laneBack(values, axis), laneBack(positions, axis)};
 }
@@ -49,13 +50,15 @@ Data best(const Tensor& x, int64_t axis, int64_t k, bool largest, bool lastWinsT
 Data topK(const OpCall& call)
 {
     const int64_t k = call.has(1) ? toScalar<int64_t>(call.input(1)) : call.integer("k");
-    return best(call.input(0), call.axis(call.input(0).rank()), k, call.integer("largest", 1) != 0, false, call.workers);
+    return best(call.input(0), call.axis(call.input(0).rank()), k, call.integer("largest", 1) != 0, false,
+                call.workers);
 }
 
 Data argExtreme(const OpCall& call)
 {
     const int64_t axis = call.axis(call.input(0).rank());
-    const Tensor positions = best(call.input(0), axis, 1, call.node.is("ArgMax"), call.flag("select_last_index"), call.workers)[1].tensor();
+    const Tensor positions =
+        best(call.input(0), axis, 1, call.node.is("ArgMax"), call.flag("select_last_index"), call.workers)[1].tensor();
     Shape shape = positions.shape();
     if (!call.flag("keepdims"))
         shape.erase(shape.begin() + axis);
@@ -73,7 +76,8 @@ Data unique(const OpCall& call)
         const Tensor slices = laneBack(laneLast(x, axis), 0);
         const int64_t length = splitAt(slices.shape(), 0).inner;
         const auto isBefore = [&](int64_t a, int64_t b) {
-            return std::ranges::lexicographical_compare(slices.values<T>().subspan(a * length, length), slices.values<T>().subspan(b * length, length), isBelow<T>);
+            return std::ranges::lexicographical_compare(slices.values<T>().subspan(a * length, length),
+                                                        slices.values<T>().subspan(b * length, length), isBelow<T>);
         };
         std::set<int64_t, decltype(isBefore)> distinct(isBefore);
         for (int64_t index = 0; index < size; ++index)

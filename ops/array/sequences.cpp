@@ -15,7 +15,9 @@ Data sequenceInsert(const OpCall& call)
 {
     Data items = itemsOf(call);
     const int64_t position = call.has(2) ? toScalar<int64_t>(call.input(2)) : std::ssize(items);
-    items.insert(items.begin() + (position == std::ssize(items) ? position : normalizeIndex(position, std::ssize(items))), call.input(1));
+    items.insert(items.begin() +
+                     (position == std::ssize(items) ? position : normalizeIndex(position, std::ssize(items))),
+                 call.input(1));
     return {Datum::sequence(call.input(1).dtype(), std::move(items))};
 }
 
@@ -58,7 +60,8 @@ Data concatFromSequence(const OpCall& call)
     const std::vector parts(std::from_range, itemsOf(call) | std::views::transform(&Datum::tensor));
     if (parts.empty())
         throw Error("the sequence is empty");
-    return {call.flag("new_axis") ? stack(parts, call.integer("axis")) : concatenate(parts, call.axis(parts[0].rank()), call.workers)};
+    return {call.flag("new_axis") ? stack(parts, call.integer("axis"))
+                                  : concatenate(parts, call.axis(parts[0].rank()), call.workers)};
 }
 
 /// Since opset 18, a plain tensor or sequence counts as an optional that holds it.
@@ -81,16 +84,23 @@ Data optionalGetElement(const OpCall& call)
 void registerSequences(OpRegistry& registry)
 {
     using enum Computes;
-    registry.add("SequenceEmpty", AsGiven, [](const OpCall& call) -> Data { return {Datum::sequence(dtypeFromOnnx(call.integer("dtype", 1)), {})}; });
-    registry.add("SequenceConstruct", AsGiven, [](const OpCall& call) -> Data { return {Datum::sequence(call.input(0).dtype(), call.inputs)}; });
-    registry.add("SequenceLength", AsGiven, [](const OpCall& call) -> Data { return {Tensor::scalar(std::ssize(itemsOf(call)))}; });
+    registry.add("SequenceEmpty", AsGiven, [](const OpCall& call) -> Data {
+        return {Datum::sequence(dtypeFromOnnx(call.integer("dtype", 1)), {})};
+    });
+    registry.add("SequenceConstruct", AsGiven,
+                 [](const OpCall& call) -> Data { return {Datum::sequence(call.input(0).dtype(), call.inputs)}; });
+    registry.add("SequenceLength", AsGiven,
+                 [](const OpCall& call) -> Data { return {Tensor::scalar(std::ssize(itemsOf(call)))}; });
     registry.add("SequenceInsert", AsGiven, sequenceInsert);
     registry.add("SequenceErase", AsGiven, sequenceErase);
     registry.add("SequenceAt", AsGiven, sequenceAt);
     registry.add("SplitToSequence", AsGiven, splitToSequence);
     registry.add("ConcatFromSequence", AsGiven, concatFromSequence);
-    registry.add("Optional", AsGiven, [](const OpCall& call) -> Data { return {Datum::optional(contentOf(call).dtype(), contentOf(call))}; });
-    registry.add("OptionalHasElement", AsGiven, [](const OpCall& call) -> Data { return {Tensor::scalar(!contentOf(call).isAbsent())}; });
+    registry.add("Optional", AsGiven, [](const OpCall& call) -> Data {
+        return {Datum::optional(contentOf(call).dtype(), contentOf(call))};
+    });
+    registry.add("OptionalHasElement", AsGiven,
+                 [](const OpCall& call) -> Data { return {Tensor::scalar(!contentOf(call).isAbsent())}; });
     registry.add("OptionalGetElement", AsGiven, optionalGetElement);
 }
 

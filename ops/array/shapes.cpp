@@ -30,7 +30,8 @@ Data flatten(const OpCall& call)
 {
     const Tensor& x = call.input(0);
     const int64_t axis = call.integer("axis") == x.rank() ? x.rank() : call.axis(x.rank());
-    return {x.reshaped({elementCount(std::span(x.shape()).first(axis)), elementCount(std::span(x.shape()).subspan(axis))})};
+    return {
+        x.reshaped({elementCount(std::span(x.shape()).first(axis)), elementCount(std::span(x.shape()).subspan(axis))})};
 }
 
 Data squeeze(const OpCall& call)
@@ -61,7 +62,9 @@ Data unsqueeze(const OpCall& call)
 Data shapeOf(const OpCall& call)
 {
     const Tensor& x = call.input(0);
-    const auto position = [&](int64_t axis) { return std::clamp<int64_t>(axis < 0 ? axis + x.rank() : axis, 0, x.rank()); };
+    const auto position = [&](int64_t axis) {
+        return std::clamp<int64_t>(axis < 0 ? axis + x.rank() : axis, 0, x.rank());
+    };
     const int64_t start = position(call.integer("start"));
     const int64_t end = std::max(start, position(call.integer("end", x.rank())));
     return {Tensor::of({end - start}, Shape(x.shape().begin() + start, x.shape().begin() + end))};
@@ -69,7 +72,8 @@ Data shapeOf(const OpCall& call)
 
 Data constantOfShape(const OpCall& call)
 {
-    const Tensor value = call.node.sets("value") ? soleElement(call.attribute<LazyTensor>("value").read()) : Tensor::scalar(0.0F);
+    const Tensor value =
+        call.node.sets("value") ? soleElement(call.attribute<LazyTensor>("value").read()) : Tensor::scalar(0.0F);
     return {broadcastTo(value, toVector<int64_t>(call.input(0)), call.workers)};
 }
 
@@ -99,7 +103,8 @@ Data eyeLike(const OpCall& call)
 {
     const Tensor& x = call.input(0);
     requireRank(x, "input", 2, 2);
-    const Tensor ones = mapElements<int64_t>(diagonalsOf(x), {}, [k = call.integer("k")](int64_t diagonal) { return diagonal == k; });
+    const Tensor ones =
+        mapElements<int64_t>(diagonalsOf(x), {}, [k = call.integer("k")](int64_t diagonal) { return diagonal == k; });
     return {convert(ones, call.node.sets("dtype") ? dtypeFromOnnx(call.integer("dtype")) : x.dtype())};
 }
 
@@ -108,13 +113,16 @@ Data triangle(const OpCall& call)
     const Tensor& x = call.input(0);
     requireRank(x, "input", 2);
     const int64_t k = call.has(1) ? toScalar<int64_t>(call.input(1)) : 0;
-    const Tensor kept = mapElements<int64_t>(diagonalsOf(x), {}, [k, upper = call.flag("upper")](int64_t diagonal) { return upper ? diagonal >= k : diagonal <= k; });
+    const Tensor kept = mapElements<int64_t>(diagonalsOf(x), {}, [k, upper = call.flag("upper")](int64_t diagonal) {
+        return upper ? diagonal >= k : diagonal <= k;
+    });
     return {select(kept, x, zeros(x.dtype(), {}), call.workers)};
 }
 
 Data expand(const OpCall& call)
 {
-    return {broadcastTo(call.input(0), broadcastShape(call.input(0).shape(), toVector<int64_t>(call.input(1))), call.workers)};
+    return {broadcastTo(call.input(0), broadcastShape(call.input(0).shape(), toVector<int64_t>(call.input(1))),
+                        call.workers)};
 }
 
 Data tile(const OpCall& call)
@@ -124,7 +132,8 @@ Data tile(const OpCall& call)
     Shape interleaved;
     Shape strides;
     Shape shape;
-    for (const auto [repeats, size, stride] : std::views::zip(toVector<int64_t>(call.input(1)), x.shape(), stridesOf(x.shape()))) {
+    for (const auto [repeats, size, stride] :
+         std::views::zip(toVector<int64_t>(call.input(1)), x.shape(), stridesOf(x.shape()))) {
         interleaved.append_range(Shape{repeats, size});
         strides.append_range(Shape{0, stride});
         shape.push_back(elementCount(Shape{repeats, size}));
@@ -148,7 +157,8 @@ Data moveBlocks(const OpCall& call)
         throw Error("blocksize cannot be {}", b);
     const auto [n, c, h, w] = std::array{x.shape()[0], x.shape()[1], x.shape()[2], x.shape()[3]};
     if (call.node.is("SpaceToDepth"))
-        return {transpose(x.reshaped({n, c, h / b, b, w / b, b}), {0, 3, 5, 1, 2, 4}, call.workers).reshaped({n, c * b * b, h / b, w / b})};
+        return {transpose(x.reshaped({n, c, h / b, b, w / b, b}), {0, 3, 5, 1, 2, 4}, call.workers)
+                    .reshaped({n, c * b * b, h / b, w / b})};
     const int64_t depth = c / (b * b);
     const Tensor moved = call.node.attributeOr<std::string>("mode", "DCR") == "DCR"
                              ? transpose(x.reshaped({n, b, b, depth, h, w}), {0, 3, 4, 1, 5, 2}, call.workers)

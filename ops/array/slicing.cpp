@@ -31,7 +31,8 @@ Data slice(const OpCall& call)
     const Shape ends = call.integers("ends", 2).value_or(Shape());
     const Shape axes = normalizeAxes(call.integers("axes", 3).value_or(allAxes(std::ssize(starts))), x.rank());
     const Shape steps = call.integers("", 4).value_or(Shape(starts.size(), 1));
-    if (ends.size() != starts.size() || axes.size() != starts.size() || steps.size() != starts.size() || std::ranges::contains(steps, 0))
+    if (ends.size() != starts.size() || axes.size() != starts.size() || steps.size() != starts.size() ||
+        std::ranges::contains(steps, 0))
         throw Error("starts, ends, axes and steps must be equally long, and no step 0");
 
     Shape shape = x.shape();
@@ -71,7 +72,8 @@ Tensor padAxis(const Tensor& x, int64_t axis, int64_t before, int64_t after, con
     constexpr int64_t most = 1L << 31;
     const int64_t size = x.shape()[axis];
     const auto& mode = call.attribute<std::string>("mode");
-    if (std::min(before, after) < -size || std::max(before, after) > most || std::min(before, 0L) + std::min(after, 0L) < -size)
+    if (std::min(before, after) < -size || std::max(before, after) > most ||
+        std::min(before, 0L) + std::min(after, 0L) < -size)
         throw Error("cannot pad an axis of {} by {} and {}", size, before, after);
     const Tensor kept = sliceAlong(x, axis, std::max(-before, 0L), size + std::min(after, 0L), call.workers);
     if (before <= 0 && after <= 0)
@@ -115,7 +117,9 @@ Data reverseSequence(const OpCall& call)
     const int64_t batch = x.shape()[batchFirst ? 0 : 1];
     const int64_t steps = x.shape()[batchFirst ? 1 : 0];
     requireShape(call.input(1), "sequence_lens", {batch});
-    const auto rowOf = [&](int64_t item, int64_t time) { return batchFirst ? item * steps + time : time * batch + item; };
+    const auto rowOf = [&](int64_t item, int64_t time) {
+        return batchFirst ? item * steps + time : time * batch + item;
+    };
     Shape rows(batch * steps);
     for (const auto [item, length] : call.input(1).values<int64_t>() | std::views::enumerate) {
         if (length < 0 || length > steps)

@@ -58,21 +58,23 @@ Tensor power(const Tensor& base, const Tensor& exponent, const Workers& workers)
             return multiply(multiply(base, base, workers), base, workers);
     }
     const auto raise = [](double x, double y) { return std::pow(x, y); };
-    return convert(combine<double>(convert(base, DType::Float64), convert(exponent, DType::Float64), workers, raise), base.dtype());
+    return convert(combine<double>(convert(base, DType::Float64), convert(exponent, DType::Float64), workers, raise),
+                   base.dtype());
 }
 
 Data modulo(const OpCall& call)
 {
-    return {combineReals(call.input(0), call.input(1), call.workers, [followsDividend = call.flag("fmod")]<class T>(T x, T y) {
-        T remainder = 0;
-        if constexpr (std::is_floating_point_v<T>)
-            remainder = std::fmod(x, y);
-        else if (y == 0)
-            throw Error("divides an integer by zero");
-        else if (y != -1)
-            remainder = x % y;
-        return !followsDividend && remainder != 0 && (remainder < 0) != (y < 0) ? remainder + y : remainder;
-    })};
+    return {combineReals(
+        call.input(0), call.input(1), call.workers, [followsDividend = call.flag("fmod")]<class T>(T x, T y) {
+            T remainder = 0;
+            if constexpr (std::is_floating_point_v<T>)
+                remainder = std::fmod(x, y);
+            else if (y == 0)
+                throw Error("divides an integer by zero");
+            else if (y != -1)
+                remainder = x % y;
+            return !followsDividend && remainder != 0 && (remainder < 0) != (y < 0) ? remainder + y : remainder;
+        })};
 }
 
 } // namespace
@@ -80,13 +82,20 @@ Data modulo(const OpCall& call)
 void registerArithmetic(OpRegistry& registry)
 {
     using Rows = std::initializer_list<std::pair<const char*, Binary>>;
-    for (const auto& [name, function] : Rows{{"Add", add}, {"Sub", subtract}, {"Mul", multiply}, {"Div", divide}, {"Pow", power}}) {
+    for (const auto& [name, function] :
+         Rows{{"Add", add}, {"Sub", subtract}, {"Mul", multiply}, {"Div", divide}, {"Pow", power}}) {
         registry.add(name, Computes::Reals,
-                     {{1, [function](const OpCall& call) -> Data { return {function(call.input(0), alignedByAxis(call), call.workers)}; }},
-                      {7, [function](const OpCall& call) -> Data { return {function(call.input(0), call.input(1), call.workers)}; }}});
+                     {{1,
+                       [function](const OpCall& call) -> Data {
+                           return {function(call.input(0), alignedByAxis(call), call.workers)};
+                       }},
+                      {7, [function](const OpCall& call) -> Data {
+                           return {function(call.input(0), call.input(1), call.workers)};
+                       }}});
     }
     for (const auto& [name, function] : Rows{{"Sum", add}, {"Max", maximum}, {"Min", minimum}})
-        registry.add(name, Computes::Reals, [function](const OpCall& call) -> Data { return {foldInputs(call, function)}; });
+        registry.add(name, Computes::Reals,
+                     [function](const OpCall& call) -> Data { return {foldInputs(call, function)}; });
     registry.add("Mean", Computes::Floats, [](const OpCall& call) -> Data {
         return {scaled(foldInputs(call, add), 1.0 / static_cast<double>(call.inputs.size()), call.workers)};
     });

@@ -64,14 +64,18 @@ Term contract(const Term& a, const Term& b, const std::string& needed, const Wor
 {
     const auto isShared = [&](char letter) { return a.letters.contains(letter) && b.letters.contains(letter); };
     const auto isOwn = [&](char letter) { return !isShared(letter) && needed.contains(letter); };
-    const std::string batch = lettersWhere(a.letters, [&](char letter) { return isShared(letter) && needed.contains(letter); });
-    const std::string summed = lettersWhere(a.letters, [&](char letter) { return isShared(letter) && !needed.contains(letter); });
+    const std::string batch =
+        lettersWhere(a.letters, [&](char letter) { return isShared(letter) && needed.contains(letter); });
+    const std::string summed =
+        lettersWhere(a.letters, [&](char letter) { return isShared(letter) && !needed.contains(letter); });
     const std::string rows = lettersWhere(a.letters, isOwn);
     const std::string columns = lettersWhere(b.letters, isOwn);
     const auto sizes = [&](const std::string& letters) {
         Shape shape;
         for (const char letter : letters)
-            shape.push_back(a.letters.contains(letter) && (a.sizeOf(letter) != 1 || !isShared(letter)) ? a.sizeOf(letter) : b.sizeOf(letter));
+            shape.push_back(a.letters.contains(letter) && (a.sizeOf(letter) != 1 || !isShared(letter))
+                                ? a.sizeOf(letter)
+                                : b.sizeOf(letter));
         return shape;
     };
     const auto matrices = [&](const Term& term, const std::string& first, const std::string& second) {
@@ -85,7 +89,8 @@ Term contract(const Term& a, const Term& b, const std::string& needed, const Wor
 /// The ellipsis, then the letters that come once, in ASCII order.
 std::string implicitOutput(const std::string& all)
 {
-    std::string output = lettersWhere(all, [&](char letter) { return std::isalpha(letter) && std::ranges::count(all, letter) == 1; });
+    std::string output =
+        lettersWhere(all, [&](char letter) { return std::isalpha(letter) && std::ranges::count(all, letter) == 1; });
     std::ranges::sort(output);
     return "..." + output;
 }
@@ -106,7 +111,8 @@ Data einsum(const OpCall& call)
     if (terms.empty())
         terms.push_back({soleElement(call.input(0)), ""});
     const int64_t ellipsisAxes = std::ssize(lettersWhere(all, [](char letter) { return std::isdigit(letter); }));
-    const std::string output = spellOut(arrow == equation.npos ? implicitOutput(all) : equation.substr(arrow + 2), ellipsisAxes);
+    const std::string output =
+        spellOut(arrow == equation.npos ? implicitOutput(all) : equation.substr(arrow + 2), ellipsisAxes);
     if (terms.size() != call.inputs.size() || lettersWhere(output, [](char) { return true; }) != output)
         throw Error("the equation '{}' does not fit {}", equation, counted(std::ssize(call.inputs), "input"));
 

@@ -12,12 +12,14 @@ Data gemm(const OpCall& call)
     requireRank(call.input(0), "A", 2, 2);
     requireRank(call.input(1), "B", 2, 2);
     const Tensor a = call.flag("transA") ? transpose(call.input(0), {1, 0}, call.workers) : call.input(0);
-    const Tensor product = scaled(matMul(a, call.input(1), call.workers, call.flag("transB")), call.attribute<float>("alpha"), call.workers);
+    const Tensor product = scaled(matMul(a, call.input(1), call.workers, call.flag("transB")),
+                                  call.attribute<float>("alpha"), call.workers);
     const float beta = call.attribute<float>("beta");
     if (!call.has(2) || beta == 0)
         return {product};
     if (broadcastShape(product.shape(), call.input(2).shape()) != product.shape())
-        throw Error("C has shape {}, which does not broadcast to {}", toString(call.input(2).shape()), toString(product.shape()));
+        throw Error("C has shape {}, which does not broadcast to {}", toString(call.input(2).shape()),
+                    toString(product.shape()));
     return {add(product, scaled(call.input(2), beta), call.workers)};
 }
 
@@ -27,7 +29,8 @@ double determinantOf(std::span<double> matrix, int64_t size)
     const auto row = [&](int64_t index) { return matrix.subspan(index * size, size); };
     double determinant = 1;
     for (int64_t column = 0; column < size && determinant != 0; ++column) {
-        const int64_t pivot = std::ranges::max(std::views::iota(column, size), {}, [&](int64_t index) { return std::abs(row(index)[column]); });
+        const int64_t pivot = std::ranges::max(std::views::iota(column, size), {},
+                                               [&](int64_t index) { return std::abs(row(index)[column]); });
         if (pivot != column) {
             std::ranges::swap_ranges(row(pivot), row(column));
             determinant = -determinant;
@@ -61,7 +64,8 @@ Data determinant(const OpCall& call)
 
 void registerLinear(OpRegistry& registry)
 {
-    registry.add("MatMul", Computes::Reals, [](const OpCall& call) -> Data { return {matMul(call.input(0), call.input(1), call.workers)}; });
+    registry.add("MatMul", Computes::Reals,
+                 [](const OpCall& call) -> Data { return {matMul(call.input(0), call.input(1), call.workers)}; });
     registry.add("Gemm", Computes::Floats, gemm);
     registry.add("Det", Computes::Floats, determinant);
 }

@@ -36,7 +36,8 @@ Data bitShift(const OpCall& call)
 template <class Test>
 Data testFloats(const OpCall& call, Test test)
 {
-    return {withFloatType(call.input(0).dtype(), [&]<class T>(T) { return mapElements<T>(call.input(0), call.workers, test); })};
+    return {withFloatType(call.input(0).dtype(),
+                          [&]<class T>(T) { return mapElements<T>(call.input(0), call.workers, test); })};
 }
 
 } // namespace
@@ -56,14 +57,20 @@ void registerLogic(OpRegistry& registry)
     registry.add("BitwiseOr", Reals, combineAs<int64_t, std::bit_or<>>);
     registry.add("BitwiseXor", Reals, combineAs<int64_t, std::bit_xor<>>);
     registry.add("BitShift", Reals, bitShift);
-    registry.add("Not", AsGiven, [](const OpCall& call) -> Data { return {mapElements<bool>(call.input(0), call.workers, std::logical_not())}; });
-    registry.add("BitwiseNot", Reals, [](const OpCall& call) -> Data { return {mapElements<int64_t>(call.input(0), call.workers, std::bit_not())}; });
-    registry.add("Where", AsGiven, [](const OpCall& call) -> Data { return {select(call.input(0), call.input(1), call.input(2), call.workers)}; });
-    registry.add("IsNaN", Floats, [](const OpCall& call) { return testFloats(call, [](auto x) { return std::isnan(x); }); });
+    registry.add("Not", AsGiven, [](const OpCall& call) -> Data {
+        return {mapElements<bool>(call.input(0), call.workers, std::logical_not())};
+    });
+    registry.add("BitwiseNot", Reals, [](const OpCall& call) -> Data {
+        return {mapElements<int64_t>(call.input(0), call.workers, std::bit_not())};
+    });
+    registry.add("Where", AsGiven, [](const OpCall& call) -> Data {
+        return {select(call.input(0), call.input(1), call.input(2), call.workers)};
+    });
+    registry.add("IsNaN", Floats,
+                 [](const OpCall& call) { return testFloats(call, [](auto x) { return std::isnan(x); }); });
     registry.add("IsInf", Floats, [](const OpCall& call) {
-        return testFloats(call, [positive = call.flag("detect_positive"), negative = call.flag("detect_negative")](auto x) {
-            return std::isinf(x) && (x > 0 ? positive : negative);
-        });
+        return testFloats(call, [positive = call.flag("detect_positive"), negative = call.flag("detect_negative")](
+                                    auto x) { return std::isinf(x) && (x > 0 ? positive : negative); });
     });
 }
 

@@ -61,7 +61,8 @@ Tensor logSumExp(const Tensor& x, const Shape& axes, const Workers& workers)
 Tensor extreme(Reduction reduction, const Tensor& x, const Shape& axes, const Workers& workers)
 {
     if (isFloat(x.dtype()))
-        return convert(reduce(x.dtype() == DType::Float64 ? x : convert(x, DType::Float32), axes, reduction, workers), x.dtype());
+        return convert(reduce(x.dtype() == DType::Float64 ? x : convert(x, DType::Float32), axes, reduction, workers),
+                       x.dtype());
     const DTypeInfo& info = infoOf(x.dtype());
     const bool isSigned = info.kind == DTypeKind::Signed;
     const Tensor wide = convert(x, DType::Int64);
@@ -71,7 +72,11 @@ Tensor extreme(Reduction reduction, const Tensor& x, const Shape& axes, const Wo
     if (x.count() > 0)
         return convert(result, x.dtype());
     const auto most = static_cast<int64_t>(~uint64_t{0} >> (64 - info.bits + (isSigned ? 1 : 0)));
-    return broadcastTo(convert(Tensor::scalar(reduction == Reduction::Min ? most : isSigned ? -most - 1 : 0), x.dtype()), result.shape());
+    return broadcastTo(convert(Tensor::scalar(reduction == Reduction::Min ? most
+                                              : isSigned                  ? -most - 1
+                                                                          : 0),
+                               x.dtype()),
+                       result.shape());
 }
 
 Data cumulative(bool multiplies, const OpCall& call)
@@ -99,16 +104,23 @@ Data cumulative(bool multiplies, const OpCall& call)
 void registerReductions(OpRegistry& registry)
 {
     const auto plain = [](Reduction reduction) {
-        return [reduction](const Tensor& x, const Shape& axes, const Workers& workers) { return reduce(x, axes, reduction, workers); };
+        return [reduction](const Tensor& x, const Shape& axes, const Workers& workers) {
+            return reduce(x, axes, reduction, workers);
+        };
     };
     using Rows = std::initializer_list<std::pair<const char*, Reducer>>;
-    for (const auto& [name, reducer] :
-         Rows{{"ReduceSum", sum}, {"ReduceMean", plain(Reduction::Mean)}, {"ReduceProd", plain(Reduction::Product)},
-              {"ReduceL1", sumOfMagnitudes}, {"ReduceL2", length}, {"ReduceSumSquare", sumOfSquares},
-              {"ReduceLogSum", logSum}, {"ReduceLogSumExp", logSumExp}})
+    for (const auto& [name, reducer] : Rows{{"ReduceSum", sum},
+                                            {"ReduceMean", plain(Reduction::Mean)},
+                                            {"ReduceProd", plain(Reduction::Product)},
+                                            {"ReduceL1", sumOfMagnitudes},
+                                            {"ReduceL2", length},
+                                            {"ReduceSumSquare", sumOfSquares},
+                                            {"ReduceLogSum", logSum},
+                                            {"ReduceLogSumExp", logSumExp}})
         registry.add(name, Computes::Reals, std::bind_front(reduceCall, reducer));
     for (const auto& [name, reduction] : {std::pair{"ReduceMax", Reduction::Max}, {"ReduceMin", Reduction::Min}})
-        registry.add(name, Computes::AsGiven, std::bind_front(reduceCall, Reducer(std::bind_front(extreme, reduction))));
+        registry.add(name, Computes::AsGiven,
+                     std::bind_front(reduceCall, Reducer(std::bind_front(extreme, reduction))));
     registry.add("CumSum", Computes::Reals, std::bind_front(cumulative, false));
     registry.add("CumProd", Computes::Reals, std::bind_front(cumulative, true));
 }

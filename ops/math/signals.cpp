@@ -28,7 +28,8 @@ Tensor fourier(const Tensor& lanes, int64_t length, bool inverse, bool oneSided,
         const double gain = (toReal && n > 0 && 2 * n < length ? 2.0 : 1.0) / (inverse ? length : 1);
         for (int64_t k = 0; k < bins; ++k) {
             const double angle = (inverse ? 2 : -2) * std::numbers::pi * (n * k % length) / length;
-            const std::array<std::array<double, 2>, 2> rotation{{{std::cos(angle), std::sin(angle)}, {-std::sin(angle), std::cos(angle)}}};
+            const std::array<std::array<double, 2>, 2> rotation{
+                {{std::cos(angle), std::sin(angle)}, {-std::sin(angle), std::cos(angle)}}};
             for (int64_t from = 0; from < parts; ++from) {
                 for (int64_t to = 0; to < outputParts; ++to)
                     matrix[((n * parts + from) * bins + k) * outputParts + to] = gain * rotation[from][to];
@@ -45,14 +46,18 @@ Data discreteFourier(const OpCall& call)
 {
     const Tensor& x = call.input(0);
     requireRank(x, "input", 2);
-    const int64_t axis = normalizeAxis(call.has(2) ? toScalar<int64_t>(call.input(2)) : call.integer("axis", -2), x.rank());
+    const int64_t axis =
+        normalizeAxis(call.has(2) ? toScalar<int64_t>(call.input(2)) : call.integer("axis", -2), x.rank());
     if (axis == x.rank() - 1)
         throw Error("the last axis holds real and imaginary parts, and cannot be transformed");
     Shape order = allAxes(x.rank());
     std::swap(order[axis], order.end()[-2]);
     const bool toReal = call.flag("inverse") && call.flag("onesided");
-    const int64_t length = call.has(1) ? toScalar<int64_t>(call.input(1)) : toReal ? 2 * (x.shape()[axis] - 1) : x.shape()[axis];
-    return {transpose(fourier(transpose(x, order), length, call.flag("inverse"), call.flag("onesided"), call.workers), order)};
+    const int64_t length = call.has(1) ? toScalar<int64_t>(call.input(1))
+                           : toReal    ? 2 * (x.shape()[axis] - 1)
+                                       : x.shape()[axis];
+    return {transpose(fourier(transpose(x, order), length, call.flag("inverse"), call.flag("onesided"), call.workers),
+                      order)};
 }
 
 Data shortTimeFourier(const OpCall& call)

@@ -11,7 +11,8 @@ template <class Function>
 void addReal(OpRegistry& registry, const char* name, Function function)
 {
     registry.add(name, Computes::Reals, [function](const OpCall& call) -> Data {
-        return {withRealType(call.input(0).dtype(), [&]<class T>(T) { return mapElements<T>(call.input(0), call.workers, function); })};
+        return {withRealType(call.input(0).dtype(),
+                             [&]<class T>(T) { return mapElements<T>(call.input(0), call.workers, function); })};
     });
 }
 
@@ -19,7 +20,8 @@ template <class Function>
 void addFloat(OpRegistry& registry, const char* name, Function function)
 {
     registry.add(name, Computes::Floats, [function](const OpCall& call) -> Data {
-        return {withFloatType(call.input(0).dtype(), [&]<class T>(T) { return mapElements<T>(call.input(0), call.workers, function); })};
+        return {withFloatType(call.input(0).dtype(),
+                              [&]<class T>(T) { return mapElements<T>(call.input(0), call.workers, function); })};
     });
 }
 
@@ -37,8 +39,13 @@ void registerUnaryMath(OpRegistry& registry)
     addFloat(registry, "Reciprocal", [](auto x) { return 1 / x; });
 
     using enum Transcendental;
-    for (const auto& [name, function] : {std::pair{"Exp", Exp}, {"Log", Log}, {"Erf", Erf}, {"Tanh", Tanh},
-                                         {"Sigmoid", Sigmoid}, {"Sin", Sin}, {"Cos", Cos}}) {
+    for (const auto& [name, function] : {std::pair{"Exp", Exp},
+                                         {"Log", Log},
+                                         {"Erf", Erf},
+                                         {"Tanh", Tanh},
+                                         {"Sigmoid", Sigmoid},
+                                         {"Sin", Sin},
+                                         {"Cos", Cos}}) {
         registry.add(name, Computes::Floats, [function](const OpCall& call) -> Data {
             return {withFloatType(call.input(0).dtype(), [&]<class T>(T) {
                 return mapBlocks<T>(call.input(0), call.workers, std::bind_front(evaluate<T>, function));
@@ -47,9 +54,18 @@ void registerUnaryMath(OpRegistry& registry)
     }
 
     using Rows = std::initializer_list<std::pair<const char*, double (*)(double)>>;
-    for (const auto& [name, function] : Rows{{"Tan", tan}, {"Asin", asin}, {"Acos", acos}, {"Atan", atan}, {"Sinh", sinh},
-                                             {"Cosh", cosh}, {"Asinh", asinh}, {"Acosh", acosh}, {"Atanh", atanh}}) {
-        registry.add(name, Computes::Floats, [function](const OpCall& call) -> Data { return {mapThroughDouble(call.input(0), call.workers, function)}; });
+    for (const auto& [name, function] : Rows{{"Tan", tan},
+                                             {"Asin", asin},
+                                             {"Acos", acos},
+                                             {"Atan", atan},
+                                             {"Sinh", sinh},
+                                             {"Cosh", cosh},
+                                             {"Asinh", asinh},
+                                             {"Acosh", acosh},
+                                             {"Atanh", atanh}}) {
+        registry.add(name, Computes::Floats, [function](const OpCall& call) -> Data {
+            return {mapThroughDouble(call.input(0), call.workers, function)};
+        });
     }
 }
 

@@ -49,9 +49,12 @@ Data convTranspose(const OpCall& call)
     if (groups < 1 || channels % groups != 0 || weight.shape()[0] != channels)
         throw Error("a weight of shape {} in {} does not fit an input of shape {}", toString(weight.shape()),
                     counted(groups, "group"), toString(x.shape()));
-    const Window window = Window::transposed(call.node, x.shape(), Shape(weight.shape().begin() + 2, weight.shape().end()));
-    const Tensor filters = transpose(weight.reshaped({groups, channels / groups, splitAt(weight.shape(), 0).inner}), {0, 2, 1}, call.workers);
-    const Tensor rows = matMul(filters, x.reshaped({x.shape()[0], groups, channels / groups, splitAt(x.shape(), 1).inner}), call.workers);
+    const Window window =
+        Window::transposed(call.node, x.shape(), Shape(weight.shape().begin() + 2, weight.shape().end()));
+    const Tensor filters = transpose(weight.reshaped({groups, channels / groups, splitAt(weight.shape(), 0).inner}),
+                                     {0, 2, 1}, call.workers);
+    const Tensor rows = matMul(
+        filters, x.reshaped({x.shape()[0], groups, channels / groups, splitAt(x.shape(), 1).inner}), call.workers);
     return {fold(rows, window, x.shape()[0], biasOf(call, weight.shape()[1] * groups), call.workers)};
 }
 
@@ -64,7 +67,8 @@ Data columnsToImage(const OpCall& call)
     const Shape block = toVector<int64_t>(call.input(2));
     const Window window(call.node, image, block);
     const int64_t channels = x.shape()[1] / elementCount(block);
-    requireShape(x, "input", {x.shape()[0], channels * elementCount(block), elementCount(window.sizes(&WindowAxis::output))});
+    requireShape(x, "input",
+                 {x.shape()[0], channels * elementCount(block), elementCount(window.sizes(&WindowAxis::output))});
     return {fold(x, window, x.shape()[0], zeros(x.dtype(), {channels}), call.workers)};
 }
 

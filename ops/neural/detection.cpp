@@ -50,7 +50,9 @@ Data nonMaxSuppression(const OpCall& call)
         std::vector<Box> kept;
         for (const int64_t index : candidates) {
             const Box box({&boxes[(image * shape[2] + index) * 4], 4}, centred);
-            if (std::ssize(kept) < most && std::ranges::none_of(kept, [&](const Box& better) { return box.intersectionOverUnion(better) > overlap; })) {
+            if (std::ssize(kept) < most && std::ranges::none_of(kept, [&](const Box& better) {
+                    return box.intersectionOverUnion(better) > overlap;
+                })) {
                 kept.push_back(box);
                 selected.append_range(Shape{image, category, index});
             }

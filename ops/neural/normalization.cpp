@@ -43,11 +43,13 @@ Tensor perChannel(const Tensor& x, const Tensor& mean, const Tensor& scale, cons
     const int64_t channels = scale.count();
     const int64_t plane = x.rank() > 1 ? splitAt(x.shape(), 1).inner : 1;
     return withFloatType(x.dtype(), [&]<class T>(T) {
-        return mapLanes<T>(x, plane, workers, [=, means = mean.values<T>(), scales = scale.values<T>(), biases = bias.values<T>()](int64_t lane, const T* __restrict in, T* __restrict out) {
-            const int64_t channel = lane % channels;
-            for (int64_t i = 0; i < plane; ++i)
-                out[i] = (in[i] - means[channel]) * scales[channel] + biases[channel];
-        });
+        return mapLanes<T>(x, plane, workers,
+                           [=, means = mean.values<T>(), scales = scale.values<T>(),
+                            biases = bias.values<T>()](int64_t lane, const T* __restrict in, T* __restrict out) {
+                               const int64_t channel = lane % channels;
+                               for (int64_t i = 0; i < plane; ++i)
+                                   out[i] = (in[i] - means[channel]) * scales[channel] + biases[channel];
+                           });
     });
 }
 
@@ -67,10 +69,12 @@ Data batchNormalization(const OpCall& call)
         std::erase(axes, 1);
         mean = reduce(x, axes, Reduction::Mean, call.workers);
         const Tensor centred = subtract(x, mean, call.workers);
-        variance = reduce(multiply(centred, centred, call.workers), axes, Reduction::Mean, call.workers).reshaped({channels});
+        variance =
+            reduce(multiply(centred, centred, call.workers), axes, Reduction::Mean, call.workers).reshaped({channels});
         mean = mean.reshaped({channels});
     }
-    const Tensor deviation = mapThroughDouble(variance, {}, [epsilon = call.attribute<float>("epsilon")](double v) { return std::sqrt(v + epsilon); });
+    const Tensor deviation = mapThroughDouble(
+        variance, {}, [epsilon = call.attribute<float>("epsilon")](double v) { return std::sqrt(v + epsilon); });
     Data outputs{perChannel(x, mean, divide(parameter(1), deviation), parameter(2), call.workers)};
     if (trains) {
         const double momentum = call.attribute<float>("momentum");
@@ -94,7 +98,8 @@ Data groupNormalization(const OpCall& call)
             return broadcastTo(call.parameter(slot, groups).reshaped({groups, 1}), {groups, channels / groups});
         return call.parameter(slot, channels);
     };
-    const Tensor y = standardize(x, splitAt(x.shape(), 0).inner / groups, call.attribute<float>("epsilon"), true, call.workers).y;
+    const Tensor y =
+        standardize(x, splitAt(x.shape(), 0).inner / groups, call.attribute<float>("epsilon"), true, call.workers).y;
     return {perChannel(y, zeros(x.dtype(), {channels}), parameter(1), parameter(2), call.workers)};
 }
 
@@ -102,8 +107,9 @@ Data layerNormalization(const OpCall& call)
 {
     const Tensor& x = call.input(0);
     const int64_t axis = call.axis(x.rank());
-    const Standardized standardized = standardize(x, elementCount(std::span(x.shape()).subspan(axis)), call.attribute<float>("epsilon"),
-                                                  call.node.is("LayerNormalization"), call.workers);
+    const Standardized standardized =
+        standardize(x, elementCount(std::span(x.shape()).subspan(axis)), call.attribute<float>("epsilon"),
+                    call.node.is("LayerNormalization"), call.workers);
     Tensor y = multiply(standardized.y, convert(call.input(1), x.dtype()), call.workers);
     if (call.has(2))
         y = add(y, call.input(2), call.workers);
@@ -113,7 +119,8 @@ Data layerNormalization(const OpCall& call)
     Shape statistics = x.shape();
     std::fill(statistics.begin() + axis, statistics.end(), 1);
     const DType stash = dtypeFromOnnx(call.integer("stash_type"));
-    return {y, convert(Tensor::of(statistics, standardized.means), stash), convert(Tensor::of(statistics, standardized.inverseDeviations), stash)};
+    return {y, convert(Tensor::of(statistics, standardized.means), stash),
+            convert(Tensor::of(statistics, standardized.inverseDeviations), stash)};
 }
 
 Data localResponseNormalization(const OpCall& call)
@@ -128,23 +135,29 @@ Data localResponseNormalization(const OpCall& call)
     const double beta = call.attribute<float>("beta");
     const double bias = call.attribute<float>("bias");
     const Tensor lanes = laneLast(convert(x, DType::Float64), 1, call.workers);
-    return {laneBack(mapLanes<double>(lanes, channels, call.workers, [&](int64_t, const double* in, double* out) {
-        for (int64_t channel = 0; channel < channels; ++channel) {
-            double squares = 0;
-            for (int64_t near = std::max<int64_t>(0, channel - (size - 1) / 2); near <= std::min(channels - 1, channel + size / 2); ++near)
-                squares += in[near] * in[near];
-            out[channel] = in[channel] / std::pow(bias + alpha / size * squares, beta);
-        }
-    }), 1, call.workers)};
+    return {laneBack(mapLanes<double>(lanes, channels, call.workers,
+                                      [&](int64_t, const double* in, double* out) {
+                                          for (int64_t channel = 0; channel < channels; ++channel) {
+                                              double squares = 0;
+                                              for (int64_t near = std::max<int64_t>(0, channel - (size - 1) / 2);
+                                                   near <= std::min(channels - 1, channel + size / 2); ++near)
+                                                  squares += in[near] * in[near];
+                                              out[channel] =
+                                                  in[channel] / std::pow(bias + alpha / size * squares, beta);
+                                          }
+                                      }),
+                     1, call.workers)};
 }
 
 Data lpNormalization(const OpCall& call)
 {
     const Tensor& x = call.input(0);
     const auto p = static_cast<double>(call.integer("p"));
-    const Tensor powers = mapThroughDouble(x, call.workers, [p](double value) { return p == 2 ? value * value : std::abs(value); });
-    const Tensor norms = mapThroughDouble(reduce(powers, {call.axis(x.rank())}, Reduction::Sum, call.workers), call.workers,
-                                          [p](double sum) { return sum == 0 ? 1 : std::pow(sum, 1 / p); });
+    const Tensor powers =
+        mapThroughDouble(x, call.workers, [p](double value) { return p == 2 ? value * value : std::abs(value); });
+    const Tensor norms =
+        mapThroughDouble(reduce(powers, {call.axis(x.rank())}, Reduction::Sum, call.workers), call.workers,
+                         [p](double sum) { return sum == 0 ? 1 : std::pow(sum, 1 / p); });
     return {divide(x, norms, call.workers)};
 }
 

@@ -54,7 +54,8 @@ Data momentum(const OpCall& call)
 
 Data adagrad(const OpCall& call)
 {
-    const double rate = toScalar<double>(call.input(0)) / (1 + toScalar<double>(call.input(1)) * call.attribute<float>("decay_factor"));
+    const double rate =
+        toScalar<double>(call.input(0)) / (1 + toScalar<double>(call.input(1)) * call.attribute<float>("decay_factor"));
     const double epsilon = call.attribute<float>("epsilon");
     return optimize(call, 1, [&](Element& e) {
         e.state[0] += e.gradient * e.gradient;
@@ -69,9 +70,11 @@ Data adam(const OpCall& call)
     const double beta = call.attribute<float>("beta");
     const double epsilon = call.attribute<float>("epsilon");
     const double shrink = 1 - call.attribute<float>("norm_coefficient_post");
-    const double rate = toScalar<double>(call.input(0)) * (step > 0 ? std::sqrt(1 - std::pow(beta, step)) / (1 - std::pow(alpha, step)) : 1);
+    const double rate = toScalar<double>(call.input(0)) *
+                        (step > 0 ? std::sqrt(1 - std::pow(beta, step)) / (1 - std::pow(alpha, step)) : 1);
     return optimize(call, 2, [&](Element& e) {
-        e.state = {alpha * e.state[0] + (1 - alpha) * e.gradient, beta * e.state[1] + (1 - beta) * e.gradient * e.gradient};
+        e.state = {alpha * e.state[0] + (1 - alpha) * e.gradient,
+                   beta * e.state[1] + (1 - beta) * e.gradient * e.gradient};
         e.value = shrink * (e.value - rate * e.state[0] / (std::sqrt(e.state[1]) + epsilon));
     });
 }

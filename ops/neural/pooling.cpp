@@ -76,7 +76,8 @@ Tensor divisors(const Window& window, bool countsPadding, DType dtype)
         for (int64_t position = 0; position < axis.output; ++position) {
             for (int64_t tap = 0; tap < axis.kernel; ++tap) {
                 const int64_t source = axis.source(position, tap);
-                inside[position] += (countsPadding ? source < axis.input + axis.padEnd : source >= 0 && source < axis.input) ? 1 : 0;
+                inside[position] +=
+                    (countsPadding ? source < axis.input + axis.padEnd : source >= 0 && source < axis.input) ? 1 : 0;
             }
         }
         counts = multiply(counts, Tensor::of(alongAxis(axis.output, index, std::ssize(window.axes)), inside));
@@ -100,7 +101,8 @@ Tensor poolGlobally(const Tensor& x, Reduction reduction, const Workers& workers
 Data lpPool(const OpCall& call)
 {
     const auto p = static_cast<double>(call.integer("p"));
-    const Tensor powers = mapThroughDouble(call.input(0), call.workers, [p](double x) { return std::pow(std::abs(x), p); });
+    const Tensor powers =
+        mapThroughDouble(call.input(0), call.workers, [p](double x) { return std::pow(std::abs(x), p); });
     const Tensor sums = call.node.is("LpPool") ? pool(powers, windowOf(call), 0, call.workers, std::plus())
                                                : poolGlobally(powers, Reduction::Sum, call.workers);
     return {mapThroughDouble(sums, call.workers, [p](double x) { return std::pow(x, 1 / p); })};
@@ -132,8 +134,11 @@ void registerPooling(OpRegistry& registry)
     registry.add("LpPool", Floats, {{2, lpPool}});
     registry.add("GlobalLpPool", Floats, {{2, lpPool}});
     registry.add("MaxUnpool", Floats, maxUnpool);
-    for (const auto& [name, reduction] : {std::pair{"GlobalAveragePool", Reduction::Mean}, {"GlobalMaxPool", Reduction::Max}})
-        registry.add(name, Floats, [reduction](const OpCall& call) -> Data { return {poolGlobally(call.input(0), reduction, call.workers)}; });
+    for (const auto& [name, reduction] :
+         {std::pair{"GlobalAveragePool", Reduction::Mean}, {"GlobalMaxPool", Reduction::Max}})
+        registry.add(name, Floats, [reduction](const OpCall& call) -> Data {
+            return {poolGlobally(call.input(0), reduction, call.workers)};
+        });
 }
 
 } // namespace opscope

@@ -34,18 +34,26 @@ Tensor store(const Tensor& steps, const Tensor& zeroPoint, DType dtype, const Op
     const bool isSigned = infoOf(dtype).kind == DTypeKind::Signed;
     const double highest = std::ldexp(1, infoOf(dtype).bits - (isSigned ? 1 : 0)) - 1;
     const double lowest = isSigned ? -highest - 1 : 0;
-    return cast(withFloatType(steps.dtype(), [&]<class T>(T) {
-        return combine<T>(steps, zeroPoint, call.workers, [=](T x, T zero) { return std::clamp<T>(std::nearbyint(x) + zero, lowest, highest); });
-    }), dtype, call.node);
+    return cast(withFloatType(steps.dtype(),
+                              [&]<class T>(T) {
+                                  return combine<T>(steps, zeroPoint, call.workers, [=](T x, T zero) {
+                                      return std::clamp<T>(std::nearbyint(x) + zero, lowest, highest);
+                                  });
+                              }),
+                dtype, call.node);
 }
 
 Data quantize(const OpCall& call)
 {
     const Tensor x = convert(call.input(0), DType::Float32);
     const auto parameter = [&](size_t slot) {
-        return call.has(slot) ? spread(call.input(slot), x.dtype(), x.shape(), call.integer("axis", 1), call.integer("block_size")) : zeros(x.dtype(), {});
+        return call.has(slot)
+                   ? spread(call.input(slot), x.dtype(), x.shape(), call.integer("axis", 1), call.integer("block_size"))
+                   : zeros(x.dtype(), {});
     };
-    const DType dtype = call.has(2) ? call.input(2).dtype() : call.flag("output_dtype") ? dtypeFromOnnx(call.integer("output_dtype")) : DType::UInt8;
+    const DType dtype = call.has(2)                 ? call.input(2).dtype()
+                        : call.flag("output_dtype") ? dtypeFromOnnx(call.integer("output_dtype"))
+                                                    : DType::UInt8;
     return {store(divide(x, parameter(1), call.workers), parameter(2), dtype, call)};
 }
 
@@ -58,14 +66,17 @@ Data dequantize(const OpCall& call)
     if (call.has(2))
         x = subtract(x, parameter(2), call.workers);
     const DType dtype = call.flag("output_dtype") ? dtypeFromOnnx(call.integer("output_dtype")) : call.input(1).dtype();
-    return {convert(multiply(x, parameter(1), call.workers), isFloat(dtype) && canConvert(x.dtype(), dtype) ? dtype : x.dtype())};
+    return {convert(multiply(x, parameter(1), call.workers),
+                    isFloat(dtype) && canConvert(x.dtype(), dtype) ? dtype : x.dtype())};
 }
 
 /// Less its zero point. Doubles hold these integers and their sums exactly, and multiply far faster than int64.
 Tensor centred(const OpCall& call, size_t slot, size_t zeroPointSlot, int64_t axis)
 {
     const Tensor x = convert(call.input(slot), DType::Float64);
-    return call.has(zeroPointSlot) ? subtract(x, spread(call.input(zeroPointSlot), x.dtype(), x.shape(), axis), call.workers) : x;
+    return call.has(zeroPointSlot)
+               ? subtract(x, spread(call.input(zeroPointSlot), x.dtype(), x.shape(), axis), call.workers)
+               : x;
 }
 
 Tensor toInt32(const Tensor& sums)
@@ -76,14 +87,19 @@ Tensor toInt32(const Tensor& sums)
 Tensor convolveIntegers(const OpCall& call, const Tensor& x, const Tensor& weight)
 {
     requireRank(weight, "w", 3);
-    return convolve(call.node, x, weight, call.has(8) ? convert(call.input(8), x.dtype()) : zeros(x.dtype(), {weight.shape()[0]}), call.workers);
+    return convolve(call.node, x, weight,
+                    call.has(8) ? convert(call.input(8), x.dtype()) : zeros(x.dtype(), {weight.shape()[0]}),
+                    call.workers);
 }
 
 Data requantize(const OpCall& call, const Tensor& sums, int64_t leftAxis, int64_t rightAxis)
 {
-    const auto parameter = [&](size_t slot, int64_t axis) { return spread(call.input(slot), DType::Float32, sums.shape(), axis); };
+    const auto parameter = [&](size_t slot, int64_t axis) {
+        return spread(call.input(slot), DType::Float32, sums.shape(), axis);
+    };
     const Tensor factor = divide(multiply(parameter(1, leftAxis), parameter(4, rightAxis)), parameter(6, leftAxis));
-    return {store(multiply(convert(sums, DType::Float32), factor, call.workers), parameter(7, leftAxis), call.input(7).dtype(), call)};
+    return {store(multiply(convert(sums, DType::Float32), factor, call.workers), parameter(7, leftAxis),
+                  call.input(7).dtype(), call)};
 }
 
 } // namespace

@@ -24,7 +24,11 @@ Tensor sliceOf(const Tensor& x, int64_t index)
 class Cell {
 public:
     Cell(const OpCall& call, int64_t direction, int64_t directions, int64_t hidden)
-        : m_call(call), m_hidden(hidden), m_gates(call.node.is("LSTM") ? 4 : call.node.is("GRU") ? 3 : 1)
+        : m_call(call),
+          m_hidden(hidden),
+          m_gates(call.node.is("LSTM")  ? 4
+                  : call.node.is("GRU") ? 3
+                                        : 1)
     {
         const auto weight = [&](size_t slot, const char* name, Shape shape) {
             if (!call.has(slot))
@@ -39,9 +43,12 @@ public:
         m_peepholes = weight(7, "P", {3 * hidden});
 
         using Names = std::vector<std::string>;
-        const Names defaults = m_gates == 4 ? Names{"Sigmoid", "Tanh", "Tanh"} : m_gates == 3 ? Names{"Sigmoid", "Tanh"} : Names{"Tanh"};
+        const Names defaults = m_gates == 4   ? Names{"Sigmoid", "Tanh", "Tanh"}
+                               : m_gates == 3 ? Names{"Sigmoid", "Tanh"}
+                                              : Names{"Tanh"};
         m_activations = call.node.sets("activations")
-                            ? Names(std::from_range, call.attribute<Names>("activations") | std::views::drop(direction * defaults.size()))
+                            ? Names(std::from_range, call.attribute<Names>("activations") |
+                                                         std::views::drop(direction * defaults.size()))
                             : defaults;
         if (m_activations.size() < defaults.size())
             throw Error("needs {} for each direction", counted(std::ssize(defaults), "activation"));
@@ -69,7 +76,9 @@ private:
 
     Tensor recur(const Tensor& hidden, int64_t firstGate, int64_t lastGate) const
     {
-        const auto part = [&](const Tensor& all) { return sliceAlong(all, 0, firstGate * m_hidden, lastGate * m_hidden); };
+        const auto part = [&](const Tensor& all) {
+            return sliceAlong(all, 0, firstGate * m_hidden, lastGate * m_hidden);
+        };
         return add(matMul(hidden, part(m_recurrentWeight), m_call.workers, true), part(sliceOf(m_biases, 1)));
     }
 
@@ -82,7 +91,8 @@ private:
         const float limit = clips ? std::abs(m_call.node.attributeOr("clip", unlimited)) : unlimited;
         return withFloatType(x.dtype(), [&]<class T>(T) {
             return mapBlocks<T>(x, {}, [&](const T* in, T* out, int64_t count) {
-                std::transform(in, in + count, out, [&](T value) { return std::clamp<T>(value, name == "Relu" ? 0 : -limit, limit); });
+                std::transform(in, in + count, out,
+                               [&](T value) { return std::clamp<T>(value, name == "Relu" ? 0 : -limit, limit); });
                 if (name != "Relu")
                     evaluate(name == "Tanh" ? Transcendental::Tanh : Transcendental::Sigmoid, out, out, count);
             });
@@ -95,7 +105,8 @@ private:
         const Tensor recurrent = recur(hidden, 0, 3);
         const Tensor update = activate(0, add(gate(projected, 0), gate(recurrent, 0)));
         const Tensor reset = activate(0, add(gate(projected, 1), gate(recurrent, 1)));
-        const Tensor memory = m_call.flag("linear_before_reset") ? multiply(reset, gate(recurrent, 2)) : recur(multiply(reset, hidden), 2, 3);
+        const Tensor memory = m_call.flag("linear_before_reset") ? multiply(reset, gate(recurrent, 2))
+                                                                 : recur(multiply(reset, hidden), 2, 3);
         const Tensor candidate = activate(1, add(gate(projected, 2), memory));
         return add(candidate, multiply(update, subtract(hidden, candidate)));
     }
@@ -104,10 +115,12 @@ private:
     State nextOfLstm(const Tensor& sums, const Tensor& cell) const
     {
         const auto opening = [&](int64_t index, const Tensor& seen) {
-            return activate(0, m_call.has(7) ? add(gate(sums, index), multiply(gate(m_peepholes, index), seen)) : gate(sums, index));
+            return activate(0, m_call.has(7) ? add(gate(sums, index), multiply(gate(m_peepholes, index), seen))
+                                             : gate(sums, index));
         };
         const Tensor input = opening(0, cell);
-        const Tensor forget = m_call.flag("input_forget") ? subtract(filled(input.dtype(), {}, 1), input) : opening(2, cell);
+        const Tensor forget =
+            m_call.flag("input_forget") ? subtract(filled(input.dtype(), {}, 1), input) : opening(2, cell);
         const Tensor newCell = add(multiply(forget, cell), multiply(input, activate(1, gate(sums, 3))));
         return {multiply(opening(1, newCell), activate(2, newCell, false)), newCell};
     }
@@ -123,7 +136,8 @@ private:
 };
 
 /// Leaves the final state in `state`. A sequence that has ended keeps its state and gives zeros.
-Tensor runDirection(const Cell& cell, const Tensor& x, const std::optional<Shape>& lengths, bool backwards, State& state)
+Tensor runDirection(const Cell& cell, const Tensor& x, const std::optional<Shape>& lengths, bool backwards,
+                    State& state)
 {
     const int64_t steps = x.shape()[0];
     const Tensor projected = cell.project(x);
@@ -136,7 +150,8 @@ Tensor runDirection(const Cell& cell, const Tensor& x, const std::optional<Shape
             state = next;
             continue;
         }
-        const Tensor running = mapElements<int64_t>(Tensor::of({x.shape()[1], 1}, *lengths), {}, [time](int64_t length) { return time < length; });
+        const Tensor running = mapElements<int64_t>(Tensor::of({x.shape()[1], 1}, *lengths), {},
+                                                    [time](int64_t length) { return time < length; });
         state = {select(running, next.hidden, state.hidden), select(running, next.cell, state.cell)};
         outputs[time] = select(running, next.hidden, zeros(x.dtype(), {}));
     }
@@ -164,12 +179,14 @@ Data recurrent(const OpCall& call)
     std::vector<Tensor> cells;
     for (int64_t direction = 0; direction < directions; ++direction) {
         State state{sliceOf(initial(5), direction), sliceOf(initial(6), direction)};
-        outputs.push_back(runDirection(Cell(call, direction, directions, hidden), x, call.integers("", 4), direction == 1 || order == "reverse", state));
+        outputs.push_back(runDirection(Cell(call, direction, directions, hidden), x, call.integers("", 4),
+                                       direction == 1 || order == "reverse", state));
         hiddens.push_back(state.hidden);
         cells.push_back(state.cell);
     }
     const Tensor y = stack(outputs, 1);
-    return {call.flag("layout") ? transpose(y, {2, 0, 1, 3}) : y, inLayout(stack(hiddens, 0)), inLayout(stack(cells, 0))};
+    return {call.flag("layout") ? transpose(y, {2, 0, 1, 3}) : y, inLayout(stack(hiddens, 0)),
+            inLayout(stack(cells, 0))};
 }
 
 } // namespace

@@ -54,15 +54,18 @@ Data softmax13(Kind kind, const OpCall& call)
 {
     const Tensor& x = call.input(0);
     const int64_t axis = call.axis(x.rank());
-    return {laneBack(normalizeLanes(kind, laneLast(x, axis, call.workers), x.shape()[axis], call.workers), axis, call.workers)};
+    return {laneBack(normalizeLanes(kind, laneLast(x, axis, call.workers), x.shape()[axis], call.workers), axis,
+                     call.workers)};
 }
 
 } // namespace
 
 void registerSoftmax(OpRegistry& registry)
 {
-    for (const auto& [name, kind] : {std::pair{"Softmax", Kind::Soft}, {"LogSoftmax", Kind::Log}, {"Hardmax", Kind::Hard}})
-        registry.add(name, Computes::Floats, {{1, std::bind_front(softmax1, kind)}, {13, std::bind_front(softmax13, kind)}});
+    for (const auto& [name, kind] :
+         {std::pair{"Softmax", Kind::Soft}, {"LogSoftmax", Kind::Log}, {"Hardmax", Kind::Hard}})
+        registry.add(name, Computes::Floats,
+                     {{1, std::bind_front(softmax1, kind)}, {13, std::bind_front(softmax13, kind)}});
 }
 
 } // namespace opscope

@@ -74,11 +74,13 @@ Tensor cast(const Tensor& x, DType to, const Node& node)
     NewTensor y(to, x.shape());
     if (isFloat(to)) {
         const MiniFloat format(to, node);
-        std::ranges::transform(toVector<double>(x), y.data<uint8_t>(), [&](double value) { return format.encode(value); });
+        std::ranges::transform(toVector<double>(x), y.data<uint8_t>(),
+                               [&](double value) { return format.encode(value); });
     } else {
         const int mask = (1 << infoOf(to).bits) - 1;
         const int signBit = infoOf(to).kind == DTypeKind::Signed ? mask / 2 + 1 : 0;
-        std::ranges::transform(toVector<int64_t>(x), y.data<int8_t>(), [&](int64_t value) { return ((value & mask) ^ signBit) - signBit; });
+        std::ranges::transform(toVector<int64_t>(x), y.data<int8_t>(),
+                               [&](int64_t value) { return ((value & mask) ^ signBit) - signBit; });
     }
     return y;
 }

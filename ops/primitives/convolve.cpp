@@ -28,7 +28,8 @@ struct Convolution {
             y, batch * channels, 0, workers, [&](int64_t plane) { return x + plane / outputsPerGroup * inputPlane; },
             [&](int64_t plane) { return bias[plane % channels]; },
             [&](int64_t plane, int64_t tap) {
-                return [factor = weight[static_cast<uint32_t>(plane) % static_cast<uint32_t>(channels) * taps + tap]](T total, T value) { return total + factor * value; };
+                return [factor = weight[static_cast<uint32_t>(plane) % static_cast<uint32_t>(channels) * taps + tap]](
+                           T total, T value) { return total + factor * value; };
             });
     }
 
@@ -37,14 +38,16 @@ struct Convolution {
     {
         constexpr int64_t tileElements = 1 << 17;
         constexpr int64_t narrowestTile = 384; // Each tile packs the weights anew.
-        const int64_t width = std::max(narrowestTile, tileElements / std::max({inputsPerGroup * taps, outputsPerGroup, 1L}));
+        const int64_t width =
+            std::max(narrowestTile, tileElements / std::max({inputsPerGroup * taps, outputsPerGroup, 1L}));
         const int64_t tiles = (outputPlane + width - 1) / width;
         const int64_t tasks = batch * groups * tiles;
         const bool sharesTiles = tasks >= 2L * workers.count();
         (sharesTiles ? workers : Workers()).forRanges(tasks, 1, [&](int64_t begin, int64_t end) {
             for (int64_t task = begin; task < end; ++task) {
                 const int64_t tile = task % tiles;
-                runTile(task / tiles, outputPlane * tile / tiles, outputPlane * (tile + 1) / tiles, sharesTiles ? Workers() : workers);
+                runTile(task / tiles, outputPlane * tile / tiles, outputPlane * (tile + 1) / tiles,
+                        sharesTiles ? Workers() : workers);
             }
         });
     }
@@ -56,7 +59,9 @@ struct Convolution {
         const T* planes = x + imageAndGroup * inputsPerGroup * inputPlane;
         MatrixView<const T> unfolded{planes + begin, depth, width, inputPlane};
         std::unique_ptr<T[]> buffer;
-        const auto isPointwise = [](const WindowAxis& axis) { return axis.kernel == 1 && axis.stride == 1 && axis.input == axis.output; };
+        const auto isPointwise = [](const WindowAxis& axis) {
+            return axis.kernel == 1 && axis.stride == 1 && axis.input == axis.output;
+        };
         if (!std::ranges::all_of(window.axes, isPointwise)) {
             buffer = std::make_unique_for_overwrite<T[]>(depth * width);
             unfolded = {buffer.get(), depth, width};
@@ -74,7 +79,8 @@ struct Convolution {
             for (int64_t channel = first; channel < last; ++channel)
                 std::fill_n(out + channel * outputPlane, width, bias[firstOutput + channel]);
         });
-        addProduct<T>({weight + firstOutput * depth, outputsPerGroup, depth}, unfolded, false, {out, outputsPerGroup, width, outputPlane}, workers);
+        addProduct<T>({weight + firstOutput * depth, outputsPerGroup, depth}, unfolded, false,
+                      {out, outputsPerGroup, width, outputPlane}, workers);
     }
 };
 
@@ -85,7 +91,8 @@ void checkConvWeight(const Node& node, const Tensor& x, const Tensor& weight)
     requireRank(x, "X", 3);
     requireRank(weight, "W", x.rank(), x.rank());
     const int64_t groups = node.attribute<int64_t>("group");
-    if (groups < 1 || x.shape()[1] % groups != 0 || x.shape()[1] / groups != weight.shape()[1] || weight.shape()[0] % groups != 0)
+    if (groups < 1 || x.shape()[1] % groups != 0 || x.shape()[1] / groups != weight.shape()[1] ||
+        weight.shape()[0] % groups != 0)
         throw Error("a weight of shape {} in {} does not fit an input of shape {}", toString(weight.shape()),
                     counted(groups, "group"), toString(x.shape()));
     const Shape kernel(weight.shape().begin() + 2, weight.shape().end());
@@ -101,8 +108,9 @@ Tensor convolve(const Node& node, const Tensor& x, const Tensor& weight, const T
     const Window window(node, x.shape(), Shape(weight.shape().begin() + 2, weight.shape().end()));
     NewTensor y(x.dtype(), window.outputShape(x.shape()[0], weight.shape()[0]));
     withFloatType(x.dtype(), [&]<class T>(T) {
-        const Convolution<T> convolution{window, x.values<T>().data(), weight.values<T>().data(), bias.values<T>().data(),
-                                         y.data<T>(), x.shape()[0], groups, weight.shape()[1], weight.shape()[0] / groups};
+        const Convolution<T> convolution{
+            window, x.values<T>().data(), weight.values<T>().data(), bias.values<T>().data(), y.data<T>(), x.shape()[0],
+            groups, weight.shape()[1],    weight.shape()[0] / groups};
         if (convolution.inputsPerGroup == 1 && convolution.outputsPerGroup <= 4)
             convolution.runDepthwise(workers);
         else

@@ -38,7 +38,8 @@ Tensor combine(const Tensor& a, const Tensor& b, const Workers& workers, Functio
     NewTensor result(dtypeOf<Out>(), broadcastShape(a.shape(), b.shape()));
     const Shape& shape = result.shape();
     const StridedWalk walk(shape, {broadcastStrides(a.shape(), shape), broadcastStrides(b.shape(), shape)});
-    walk.forEachRun(workers, [as = a.values<T>().data(), bs = b.values<T>().data(), outs = result.data<Out>(), function](const StridedWalk::Run& run) {
+    walk.forEachRun(workers, [as = a.values<T>().data(), bs = b.values<T>().data(), outs = result.data<Out>(),
+                              function](const StridedWalk::Run& run) {
         const T* x = as + run.offsets[0];
         const T* y = bs + run.offsets[1];
         Out* __restrict out = outs + run.output;
@@ -78,7 +79,7 @@ Tensor mapThroughDouble(const Tensor& x, const Workers& workers, const std::func
 Tensor select(const Tensor& condition, const Tensor& a, const Tensor& b, const Workers& workers = {});
 
 /// A NaN on either side wins, as in NumPy.
-constexpr auto larger = []<class T>(T a, T b) { return a > b || a != a ? a : b; }; // NOLINT(misc-redundant-expression)
+constexpr auto larger = []<class T>(T a, T b) { return a > b || a != a ? a : b; };  // NOLINT(misc-redundant-expression)
 constexpr auto smaller = []<class T>(T a, T b) { return a < b || a != a ? a : b; }; // NOLINT(misc-redundant-expression)
 
 /// uint64_t for int64_t, whose overflow C++ leaves undefined.

@@ -16,7 +16,8 @@ std::vector<int64_t> elementOffsets(const Shape& data, const Tensor& indices, in
     requireRank(indices, "indices", std::ssize(data), std::ssize(data));
     for (int64_t other = 0; other < indices.rank(); ++other) {
         if (other != axis && indices.shape()[other] > data[other])
-            throw Error("indices of shape {} reach outside data of shape {}", toString(indices.shape()), toString(data));
+            throw Error("indices of shape {} reach outside data of shape {}", toString(indices.shape()),
+                        toString(data));
     }
     Shape strides = stridesOf(data);
     const int64_t pitch = std::exchange(strides[axis], 0);
@@ -42,7 +43,8 @@ std::vector<int64_t> sliceNumbers(const Shape& data, const Tensor& indices, int6
     for (int64_t row = 0; row < std::ssize(numbers); ++row) {
         numbers[row] = row / rows.size;
         for (int64_t axis = 0; axis < depth; ++axis)
-            numbers[row] = numbers[row] * data[batchAxes + axis] + normalizeIndex(coordinates[row * depth + axis], data[batchAxes + axis]);
+            numbers[row] = numbers[row] * data[batchAxes + axis] +
+                           normalizeIndex(coordinates[row * depth + axis], data[batchAxes + axis]);
     }
     return numbers;
 }

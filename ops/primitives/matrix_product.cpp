@@ -14,7 +14,8 @@ auto mapped(MatrixView<T> view)
 {
     using Matrix = Eigen::Matrix<std::remove_const_t<T>, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
     using Viewed = std::conditional_t<std::is_const_v<T>, const Matrix, Matrix>;
-    return Eigen::Map<Viewed, 0, Eigen::OuterStride<>>(view.data, view.rows, view.columns, Eigen::OuterStride<>(view.stride));
+    return Eigen::Map<Viewed, 0, Eigen::OuterStride<>>(view.data, view.rows, view.columns,
+                                                       Eigen::OuterStride<>(view.stride));
 }
 
 template <class T>
@@ -37,7 +38,8 @@ void addProductHere(MatrixView<const T> a, MatrixView<const T> b, bool transpose
             for (int64_t k = 0; k < a.columns; ++k) {
                 const auto factor = static_cast<uint64_t>(a.data[row * a.stride + k]);
                 for (int64_t column = 0; column < c.columns; ++column)
-                    c.data[row * c.stride + column] += factor * b.data[transposeB ? column * b.stride + k : k * b.stride + column];
+                    c.data[row * c.stride + column] +=
+                        factor * b.data[transposeB ? column * b.stride + k : k * b.stride + column];
             }
         }
     } else if (transposeB) {
@@ -58,25 +60,30 @@ void addProduct(MatrixView<const T> a, MatrixView<const T> b, bool transposeB, M
     // Each part packs the operand that it shares, so the longer side is the one to cut, once for each thread.
     const bool byRows = c.rows > c.columns;
     const int64_t length = byRows ? c.rows : c.columns;
-    const auto edge = [&](int64_t part) { return part == parts ? length : length * part / parts / alignment * alignment; };
+    const auto edge = [&](int64_t part) {
+        return part == parts ? length : length * part / parts / alignment * alignment;
+    };
     workers.forRanges(parts, 1, [&](int64_t first, int64_t last) {
         const int64_t begin = edge(first);
         const int64_t end = edge(last);
         if (byRows)
             addProductHere(rowsOf(a, begin, end), b, transposeB, rowsOf(c, begin, end));
         else
-            addProductHere(a, transposeB ? rowsOf(b, begin, end) : columnsOf(b, begin, end), transposeB, columnsOf(c, begin, end));
+            addProductHere(a, transposeB ? rowsOf(b, begin, end) : columnsOf(b, begin, end), transposeB,
+                           columnsOf(c, begin, end));
     });
 }
 
 template void addProduct(MatrixView<const float>, MatrixView<const float>, bool, MatrixView<float>, const Workers&);
 template void addProduct(MatrixView<const double>, MatrixView<const double>, bool, MatrixView<double>, const Workers&);
-template void addProduct(MatrixView<const int64_t>, MatrixView<const int64_t>, bool, MatrixView<int64_t>, const Workers&);
+template void addProduct(MatrixView<const int64_t>, MatrixView<const int64_t>, bool, MatrixView<int64_t>,
+                         const Workers&);
 
 Tensor matMul(const Tensor& a, const Tensor& b, const Workers& workers, bool transposeB)
 {
     if (a.rank() == 0 || b.rank() == 0 || a.shape().back() != b.shape().end()[b.rank() == 1 || transposeB ? -1 : -2])
-        throw Error("cannot multiply {} by {}{}", toString(a.shape()), toString(b.shape()), transposeB ? " transposed" : "");
+        throw Error("cannot multiply {} by {}{}", toString(a.shape()), toString(b.shape()),
+                    transposeB ? " transposed" : "");
     const int64_t depth = a.shape().back();
     const int64_t columns = b.rank() == 1 ? 1 : b.shape().end()[transposeB ? -2 : -1];
     // Against a single matrix, all of a's batch is one tall matrix.
@@ -96,17 +103,23 @@ Tensor matMul(const Tensor& a, const Tensor& b, const Workers& workers, bool tra
     NewTensor result(a.dtype(), shape);
     const bool sharesBatch = elementCount(batch) >= 2L * workers.count();
     withRealType(a.dtype(), [&]<class T>(T) {
-        (sharesBatch ? workers : Workers()).forRanges(elementCount(batch), Workers::grainFor(rows * depth * columns / 8), [&](int64_t begin, int64_t end) {
-            for (int64_t item = begin; item < end; ++item) {
-                const Shape at = coordinatesOf(item, batch);
-                const T* left = a.values<T>().data() + std::inner_product(at.begin(), at.end(), stridesA.begin(), 0L) * rows * depth;
-                const T* right = b.values<T>().data() + std::inner_product(at.begin(), at.end(), stridesB.begin(), 0L) * depth * columns;
-                T* out = result.data<T>() + item * rows * columns;
-                std::fill_n(out, rows * columns, 0);
-                addProduct<T>({left, rows, depth}, {right, transposeB ? columns : depth, transposeB ? depth : columns},
-                              transposeB, {out, rows, columns}, sharesBatch ? Workers() : workers);
-            }
-        });
+        (sharesBatch ? workers : Workers())
+            .forRanges(
+                elementCount(batch), Workers::grainFor(rows * depth * columns / 8), [&](int64_t begin, int64_t end) {
+                    for (int64_t item = begin; item < end; ++item) {
+                        const Shape at = coordinatesOf(item, batch);
+                        const T* left = a.values<T>().data() +
+                                        std::inner_product(at.begin(), at.end(), stridesA.begin(), 0L) * rows * depth;
+                        const T* right =
+                            b.values<T>().data() +
+                            std::inner_product(at.begin(), at.end(), stridesB.begin(), 0L) * depth * columns;
+                        T* out = result.data<T>() + item * rows * columns;
+                        std::fill_n(out, rows * columns, 0);
+                        addProduct<T>({left, rows, depth},
+                                      {right, transposeB ? columns : depth, transposeB ? depth : columns}, transposeB,
+                                      {out, rows, columns}, sharesBatch ? Workers() : workers);
+                    }
+                });
     });
     return result;
 }

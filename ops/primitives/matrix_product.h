@@ -16,7 +16,8 @@ struct MatrixView {
 
 /// c += a · b, or a · bᵀ. For float, double and int64_t.
 template <class T>
-void addProduct(MatrixView<const T> a, MatrixView<const T> b, bool transposeB, MatrixView<T> c, const Workers& workers = {});
+void addProduct(MatrixView<const T> a, MatrixView<const T> b, bool transposeB, MatrixView<T> c,
+                const Workers& workers = {});
 
 /// NumPy's matmul. Throws if the shapes do not fit.
 Tensor matMul(const Tensor& a, const Tensor& b, const Workers& workers, bool transposeB = false);

@@ -66,7 +66,9 @@ Tensor reduce(const Tensor& x, Shape axes, Reduction reduction, const Workers& w
     }
     const AxisSplit split = splitAt(source.shape(), firstAxis, std::ssize(axes));
     NewTensor result(x.dtype(), shape);
-    withRealType(x.dtype(), [&]<class T>(T) { reduceTyped(source.values<T>().data(), result.data<T>(), split, reduction, workers); });
+    withRealType(x.dtype(), [&]<class T>(T) {
+        reduceTyped(source.values<T>().data(), result.data<T>(), split, reduction, workers);
+    });
     return reduction == Reduction::Mean ? divide(result, filled(x.dtype(), {}, split.size), workers) : result;
 }
 

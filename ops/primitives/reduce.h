@@ -20,10 +20,11 @@ Tensor mapLanes(const Tensor& x, int64_t length, const Workers& workers, Fill fi
     NewTensor y(x.dtype(), x.shape());
     const T* in = x.values<T>().data();
     T* out = y.data<T>();
-    workers.forRanges(length == 0 ? 0 : x.count() / length, Workers::grainFor(2 * length), [&](int64_t begin, int64_t end) {
-        for (int64_t lane = begin; lane < end; ++lane)
-            fill(lane, in + lane * length, out + lane * length);
-    });
+    workers.forRanges(length == 0 ? 0 : x.count() / length, Workers::grainFor(2 * length),
+                      [&](int64_t begin, int64_t end) {
+                          for (int64_t lane = begin; lane < end; ++lane)
+                              fill(lane, in + lane * length, out + lane * length);
+                      });
     return y;
 }
 

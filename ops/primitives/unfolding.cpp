@@ -3,7 +3,7 @@
 namespace opscope {
 namespace {
 
-Shape sizesOf(const std::vector<WindowAxis>& axes, int64_t WindowAxis::*member)
+Shape sizesOf(const std::vector<WindowAxis>& axes, int64_t WindowAxis::* member)
 {
     return {std::from_range, axes | std::views::transform(member)};
 }
@@ -50,10 +50,16 @@ Unfolding::Unfolding(const std::vector<WindowAxis>& axes, int64_t begin, int64_t
 }
 
 PlaneSweep::PlaneSweep(const Window& window)
-    : m_phases(derived(window, [](const WindowAxis& axis) {
-          return WindowAxis{.input = axis.input, .kernel = axis.stride, .stride = axis.stride, .padBegin = axis.padBegin, .output = phaseLength(axis)};
-      })),
-      m_wanted(derived(window, [](const WindowAxis& axis) { return WindowAxis{.input = phaseLength(axis), .output = axis.output}; }))
+    : m_phases(derived(window,
+                       [](const WindowAxis& axis) {
+                           return WindowAxis{.input = axis.input,
+                                             .kernel = axis.stride,
+                                             .stride = axis.stride,
+                                             .padBegin = axis.padBegin,
+                                             .output = phaseLength(axis)};
+                       })),
+      m_wanted(derived(
+          window, [](const WindowAxis& axis) { return WindowAxis{.input = phaseLength(axis), .output = axis.output}; }))
 {
     const Shape kernel = window.sizes(&WindowAxis::kernel);
     const Shape phasePitches = stridesOf(window.sizes(&WindowAxis::stride));

@@ -73,7 +73,8 @@ public:
     /// Fills `planes` output planes. Plane p starts as `start(p)` and takes `total = accumulate(p, tap)(total, x)`
     /// over the input plane `source(p)`, whose padding holds `padding`.
     template <class T, class Source, class Start, class Accumulate>
-    void run(T* out, int64_t planes, T padding, const Workers& workers, Source source, Start start, Accumulate accumulate) const
+    void run(T* out, int64_t planes, T padding, const Workers& workers, Source source, Start start,
+             Accumulate accumulate) const
     {
         constexpr int64_t block = 256 / sizeof(T); // Totals that stay in registers through all the taps.
         const int64_t taps = std::ssize(m_tapOffsets);

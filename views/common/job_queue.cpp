@@ -6,10 +6,13 @@ namespace opscope {
 
 void JobQueue::Context::deliver(std::function<void()> action) const
 {
-    QMetaObject::invokeMethod(m_queue, [queue = m_queue, generation = m_generation, action = std::move(action)] {
-        if (generation == queue->m_generation)
-            action();
-    }, Qt::QueuedConnection);
+    QMetaObject::invokeMethod(
+        m_queue,
+        [queue = m_queue, generation = m_generation, action = std::move(action)] {
+            if (generation == queue->m_generation)
+                action();
+        },
+        Qt::QueuedConnection);
 }
 
 JobQueue::~JobQueue()
@@ -53,7 +56,8 @@ void JobQueue::cancel()
 
 void JobQueue::work(const std::stop_token& quit)
 {
-    for (std::unique_lock lock(m_mutex); m_wake.wait(lock, quit, [this] { return !m_jobs.empty(); }) && !quit.stop_requested(); lock.lock()) {
+    for (std::unique_lock lock(m_mutex);
+         m_wake.wait(lock, quit, [this] { return !m_jobs.empty(); }) && !quit.stop_requested(); lock.lock()) {
         auto [job, context] = std::move(m_jobs.front());
         m_jobs.pop_front();
         lock.unlock();
@@ -65,10 +69,13 @@ void JobQueue::work(const std::stop_token& quit)
             context.deliver([this, message = QString::fromUtf8(failure.what())] { emit failed(message); });
         }
         job = nullptr; // What it holds is freed here, and not under the lock.
-        QMetaObject::invokeMethod(this, [this] {
-            if (--m_unfinished == 0)
-                emit busyChanged();
-        }, Qt::QueuedConnection);
+        QMetaObject::invokeMethod(
+            this,
+            [this] {
+                if (--m_unfinished == 0)
+                    emit busyChanged();
+            },
+            Qt::QueuedConnection);
     }
 }
 

@@ -47,7 +47,8 @@ void GraphCanvas::setPlaceholder(const QString& text)
 double GraphCanvas::fittingScale() const
 {
     const QRectF bounds = m_scene->bounds();
-    return std::min({1.0, (width() - 2 * margin) / std::max(bounds.width(), 1.0), (height() - 2 * margin) / std::max(bounds.height(), 1.0)});
+    return std::min({1.0, (width() - 2 * margin) / std::max(bounds.width(), 1.0),
+                     (height() - 2 * margin) / std::max(bounds.height(), 1.0)});
 }
 
 void GraphCanvas::pin(const QPointF& inScene, const QPointF& inView, double scale)
@@ -87,7 +88,8 @@ void GraphCanvas::showStart()
     if (fittingScale() >= readableScale)
         fit();
     else
-        pin({(fitsAcross ? bounds : toQt(m_scene->drawing().boxes[0].rect)).center().x(), 0}, {(width() - minimapWidth) / 2, margin / 2}, scale);
+        pin({(fitsAcross ? bounds : toQt(m_scene->drawing().boxes[0].rect)).center().x(), 0},
+            {(width() - minimapWidth) / 2, margin / 2}, scale);
     m_isAtStart = true;
 }
 
@@ -104,7 +106,8 @@ QRectF GraphCanvas::minimapRect() const
     if (!m_scene || visibleArea().contains(m_scene->bounds()))
         return {};
     const QRectF bounds = m_scene->bounds();
-    return {width() - minimapWidth - 8, 8, minimapWidth, std::round(std::clamp(minimapWidth * bounds.height() / bounds.width(), 40.0, height() - 16.0))};
+    return {width() - minimapWidth - 8, 8, minimapWidth,
+            std::round(std::clamp(minimapWidth * bounds.height() / bounds.width(), 40.0, height() - 16.0))};
 }
 
 void GraphCanvas::paintMinimap(QPainter& painter)
@@ -129,7 +132,8 @@ void GraphCanvas::paintMinimap(QPainter& painter)
     painter.setPen(tint);
     tint.setAlpha(36);
     painter.setBrush(tint);
-    painter.drawRect(QRectF(frame.x() + seen.x() * frame.width() / bounds.width(), frame.y() + seen.y() * shrink, seen.width() * frame.width() / bounds.width(), std::max(2.0, seen.height() * shrink)));
+    painter.drawRect(QRectF(frame.x() + seen.x() * frame.width() / bounds.width(), frame.y() + seen.y() * shrink,
+                            seen.width() * frame.width() / bounds.width(), std::max(2.0, seen.height() * shrink)));
 }
 
 void GraphCanvas::paintEvent(QPaintEvent* /*event*/)
@@ -166,7 +170,8 @@ bool GraphCanvas::event(QEvent* event)
         return true;
     }
     if (event->type() == QEvent::NativeGesture) {
-        if (const auto* gesture = static_cast<QNativeGestureEvent*>(event); gesture->gestureType() == Qt::ZoomNativeGesture) {
+        if (const auto* gesture = static_cast<QNativeGestureEvent*>(event);
+            gesture->gestureType() == Qt::ZoomNativeGesture) {
             zoomBy(1 + gesture->value(), gesture->position());
             return true;
         }
@@ -180,7 +185,8 @@ void GraphCanvas::jumpByMinimap(const QPointF& point)
     const QRectF bounds = m_scene->bounds();
     if (frame.isEmpty())
         return;
-    const double x = visibleArea().width() > bounds.width() ? visibleArea().center().x() : (point.x() - frame.x()) / frame.width() * bounds.width();
+    const double x = visibleArea().width() > bounds.width() ? visibleArea().center().x()
+                                                            : (point.x() - frame.x()) / frame.width() * bounds.width();
     pin({x, (point.y() - frame.y()) / frame.height() * bounds.height()}, QRectF(rect()).center(), m_scale);
 }
 
@@ -199,7 +205,8 @@ void GraphCanvas::mousePressEvent(QMouseEvent* event)
 
 void GraphCanvas::mouseMoveEvent(QMouseEvent* event)
 {
-    if (m_drag == Drag::Pending && (toView(m_grabbed) - event->position()).manhattanLength() >= QApplication::startDragDistance()) {
+    if (m_drag == Drag::Pending &&
+        (toView(m_grabbed) - event->position()).manhattanLength() >= QApplication::startDragDistance()) {
         m_drag = Drag::Pan;
         setCursor(Qt::ClosedHandCursor);
     }

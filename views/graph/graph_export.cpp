@@ -18,7 +18,8 @@ constexpr double tallestPage = 14000; // PDF readers stop at 200 inches.
 
 } // namespace
 
-void exportScene(const Scene& scene, const Overlay& overlay, const Theme& theme, const GraphFonts& fonts, const std::filesystem::path& path)
+void exportScene(const Scene& scene, const Overlay& overlay, const Theme& theme, const GraphFonts& fonts,
+                 const std::filesystem::path& path)
 {
     const QRectF whole = scene.bounds().adjusted(-margin, -margin, 2 * margin, margin);
     const auto paint = [&](QPainter& painter, const QRectF& area, double scale) {
@@ -38,15 +39,19 @@ void exportScene(const Scene& scene, const Overlay& overlay, const Theme& theme,
         const double pageHeight = whole.height() / std::ceil(whole.height() / tallestPage);
         QPdfWriter pdf(&buffer);
         pdf.setResolution(72);
-        pdf.setPageLayout({QPageSize({whole.width(), pageHeight}, QPageSize::Point, {}, QPageSize::ExactMatch), QPageLayout::Portrait, {}});
+        pdf.setPageLayout({QPageSize({whole.width(), pageHeight}, QPageSize::Point, {}, QPageSize::ExactMatch),
+                           QPageLayout::Portrait,
+                           {}});
         QPainter painter(&pdf);
-        for (QRectF page(whole.topLeft(), QSizeF(whole.width(), pageHeight)); page.top() < whole.bottom() - 1; page.translate(0, pageHeight)) {
+        for (QRectF page(whole.topLeft(), QSizeF(whole.width(), pageHeight)); page.top() < whole.bottom() - 1;
+             page.translate(0, pageHeight)) {
             if (page.top() > whole.top())
                 pdf.newPage();
             paint(painter, page, 1);
         }
     } else if (path.extension() == ".png") {
-        const double scale = std::min({2.0, longestImageSide / std::max(whole.width(), whole.height()), std::sqrt(mostPixels / (whole.width() * whole.height()))});
+        const double scale = std::min({2.0, longestImageSide / std::max(whole.width(), whole.height()),
+                                       std::sqrt(mostPixels / (whole.width() * whole.height()))});
         QImage image((whole.size() * scale).toSize().expandedTo({1, 1}), QImage::Format_RGB32);
         QPainter painter(&image);
         paint(painter, whole, scale);

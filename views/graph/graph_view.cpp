@@ -18,7 +18,8 @@ Selection selectionOf(const Box& box)
 
 } // namespace
 
-GraphView::GraphView(Document& document, const RunController& run, QWidget* parent) : GraphCanvas(parent), m_document(document), m_run(run)
+GraphView::GraphView(Document& document, const RunController& run, QWidget* parent)
+    : GraphCanvas(parent), m_document(document), m_run(run)
 {
     connect(&document, &Document::modelChanged, this, [this] {
         setScene(nullptr);
@@ -37,7 +38,8 @@ GraphView::GraphView(Document& document, const RunController& run, QWidget* pare
     connect(this, &GraphCanvas::clicked, this, [this](const QPointF& point) {
         const Box* box = scene()->boxAt(point);
         selectHere(selectionAt(point));
-        if (box && box->block != BlockId::None && point.x() < box->rect.x + geometry::markWidth + 4 && point.y() < box->rect.y + geometry::titleHeight)
+        if (box && box->block != BlockId::None && point.x() < box->rect.x + geometry::markWidth + 4 &&
+            point.y() < box->rect.y + geometry::titleHeight)
             setOpen(box->block, box->kind == Box::Kind::Folded);
     });
     connect(this, &GraphCanvas::doubleClicked, this, [this](const QPointF& point) {
@@ -54,18 +56,21 @@ void GraphView::layOut(std::function<void()> then)
 {
     if (!m_document.isOpen())
         return;
-    m_layouter.replace([this, open = m_document.opened(), folding = m_folding, typeface = fonts().typeface, placer = m_placer, then = std::move(then)](const JobQueue::Context& job) {
+    m_layouter.replace([this, open = m_document.opened(), folding = m_folding, typeface = fonts().typeface,
+                        placer = m_placer, then = std::move(then)](const JobQueue::Context& job) {
         const Captions captions(*open.model, *open.analysis, *open.tree, typeface);
-        job.deliver([this, folding, then, laidOut = std::make_shared<const Scene>(layOutGraph(captions, *open.tree, folding, *placer, job.stop()))] {
-            const bool isFirst = !scene();
-            m_shownFolding = folding;
-            setScene(laidOut);
-            refreshOverlay();
-            if (isFirst)
-                showStart();
-            if (then)
-                then();
-        });
+        job.deliver(
+            [this, folding, then,
+             laidOut = std::make_shared<const Scene>(layOutGraph(captions, *open.tree, folding, *placer, job.stop()))] {
+                const bool isFirst = !scene();
+                m_shownFolding = folding;
+                setScene(laidOut);
+                refreshOverlay();
+                if (isFirst)
+                    showStart();
+                if (then)
+                    then();
+            });
     });
 }
 
@@ -79,7 +84,8 @@ void GraphView::cancelLayout()
 
 const Box* GraphView::boxOf(NodeId node) const
 {
-    return scene() ? &scene()->drawing().boxes[scene()->drawing().boxOfUnit[m_document.tree().unitOfNode[node]]] : nullptr;
+    return scene() ? &scene()->drawing().boxes[scene()->drawing().boxOfUnit[m_document.tree().unitOfNode[node]]]
+                   : nullptr;
 }
 
 void GraphView::showOverview()
@@ -117,7 +123,8 @@ void GraphView::toggleSelected()
     const Box* box = selectedBox();
     if (!box)
         return;
-    const BlockId block = box->block != BlockId::None ? box->block : m_document.tree().units[unitOf(m_document.selection())].parent;
+    const BlockId block =
+        box->block != BlockId::None ? box->block : m_document.tree().units[unitOf(m_document.selection())].parent;
     if (block == BlockId::Root)
         return;
     selectHere({.block = block});
@@ -132,7 +139,8 @@ void GraphView::showNode(NodeId node)
     if (const Box* box = boxOf(node); box && box->kind != Box::Kind::Folded && !isLayingOut())
         reveal(toQt(box->rect));
     else
-        layOut([this, node] { pin(toQt(boxOf(node)->rect).center(), QRectF(rect()).center(), std::max(scale(), 0.7)); });
+        layOut(
+            [this, node] { pin(toQt(boxOf(node)->rect).center(), QRectF(rect()).center(), std::max(scale(), 0.7)); });
 }
 
 size_t GraphView::unitOf(const Selection& selection) const
@@ -181,7 +189,8 @@ void GraphView::followSelection()
     if (selection.node != NodeId::None) {
         showNode(selection.node);
     } else if (selection.block != BlockId::None && scene() && !scene()->boxOf(selection.block)) {
-        for (BlockId block = m_document.tree()[selection.block].parent; block != BlockId::None; block = m_document.tree()[block].parent)
+        for (BlockId block = m_document.tree()[selection.block].parent; block != BlockId::None;
+             block = m_document.tree()[block].parent)
             m_folding[block] = true;
         layOut([this] { followSelection(); });
     } else if (const Box* box = selectedBox()) {
@@ -212,8 +221,11 @@ void GraphView::refreshOverlay()
     if (!scene())
         return;
     const Drawing& drawing = scene()->drawing();
-    Overlay overlay{std::vector<Overlay::Marks>(drawing.boxes.size()), selectedBox(), m_run.site() ? boxOf(m_run.site()->node) : nullptr};
-    const auto marksOf = [&](NodeId node) -> Overlay::Marks& { return overlay.boxes[boxOf(node) - drawing.boxes.data()]; };
+    Overlay overlay{std::vector<Overlay::Marks>(drawing.boxes.size()), selectedBox(),
+                    m_run.site() ? boxOf(m_run.site()->node) : nullptr};
+    const auto marksOf = [&](NodeId node) -> Overlay::Marks& {
+        return overlay.boxes[boxOf(node) - drawing.boxes.data()];
+    };
     for (const NodeId node : m_document.breakpoints().nodes)
         marksOf(node).hasBreakpoint = true;
     for (const Change& change : m_document.request().changes) {
@@ -264,11 +276,13 @@ void GraphView::addFocusMarks(Overlay& overlay) const
     const Model& model = m_document.model();
     const Selection& selection = m_document.selection();
     std::vector<ValueId> starts{selection.value};
-    for (const NodeId node : selection.block != BlockId::None ? m_document.tree().nodesOf(selection.block) : std::vector{selection.node}) {
+    for (const NodeId node :
+         selection.block != BlockId::None ? m_document.tree().nodesOf(selection.block) : std::vector{selection.node}) {
         if (node != NodeId::None)
             starts.append_range(model[node].outputs);
     }
-    const IdVector<NodeId, bool> reached = m_focus == Focus::Upstream ? upstreamOf(model, starts) : downstreamOf(model, starts);
+    const IdVector<NodeId, bool> reached =
+        m_focus == Focus::Upstream ? upstreamOf(model, starts) : downstreamOf(model, starts);
     const Drawing& drawing = scene()->drawing();
     for (const auto& [box, marks] : std::views::zip(drawing.boxes, overlay.boxes))
         marks.isDimmed = box.value == ValueId::None && &box != overlay.selected;
@@ -293,7 +307,9 @@ void GraphView::showTooltip(const QPointF& point, const QPoint& onScreen)
     else if (under.block != BlockId::None)
         text = m_document.tree().pathOf(under.block);
     else if (under.value != ValueId::None)
-        text = formatted("{}\n{} {}", m_document.analysis()[under.value].name, toString(m_document.analysis()[under.value]), m_document.analysis()[under.value].format.name());
+        text =
+            formatted("{}\n{} {}", m_document.analysis()[under.value].name,
+                      toString(m_document.analysis()[under.value]), m_document.analysis()[under.value].format.name());
     QToolTip::showText(onScreen, tooltipOf(qs(text)), this);
 }
 
@@ -305,7 +321,8 @@ std::vector<const Box*> GraphView::neighboursOf(const Box& box, bool downwards) 
     for (const auto& [unit, index] : std::views::zip(m_document.tree().units, drawing.boxOfUnit)) {
         const Box* reader = &drawing.boxes[index];
         for (const Unit::Read& read : unit.reads) {
-            if (const Box* source = sources[read.value]; source && source != reader && (downwards ? source : reader) == &box)
+            if (const Box* source = sources[read.value];
+                source && source != reader && (downwards ? source : reader) == &box)
                 neighbours.push_back(downwards ? reader : source);
         }
         for (const ValueId value : unit.writes)
@@ -318,7 +335,8 @@ void GraphView::keyPressEvent(QKeyEvent* event)
 {
     const int key = event->key();
     const bool isArrow = key >= Qt::Key_Left && key <= Qt::Key_Down;
-    if (!scene() || scene()->drawing().boxes.empty() || (!isArrow && key != Qt::Key_Return && key != Qt::Key_Enter && key != Qt::Key_Escape)) {
+    if (!scene() || scene()->drawing().boxes.empty() ||
+        (!isArrow && key != Qt::Key_Return && key != Qt::Key_Enter && key != Qt::Key_Escape)) {
         GraphCanvas::keyPressEvent(event);
         return;
     }
@@ -339,7 +357,8 @@ void GraphView::keyPressEvent(QKeyEvent* event)
     } else if (key == Qt::Key_Up || key == Qt::Key_Down) {
         choices = neighboursOf(*from, key == Qt::Key_Down);
     } else {
-        const QRectF side(key == Qt::Key_Left ? 0 : from->rect.right() + 1, from->rect.y, key == Qt::Key_Left ? from->rect.x - 1 : drawing.bounds.width, from->rect.height);
+        const QRectF side(key == Qt::Key_Left ? 0 : from->rect.right() + 1, from->rect.y,
+                          key == Qt::Key_Left ? from->rect.x - 1 : drawing.bounds.width, from->rect.height);
         for (const size_t index : scene()->boxesIn(side)) {
             if (drawing.boxes[index].kind != Box::Kind::Frame && &drawing.boxes[index] != from)
                 choices.push_back(&drawing.boxes[index]);
@@ -347,7 +366,9 @@ void GraphView::keyPressEvent(QKeyEvent* event)
     }
     if (choices.empty())
         return;
-    const Box* nearest = std::ranges::min(choices, {}, [&](const Box* box) { return from ? (toQt(box->rect).center() - toQt(from->rect).center()).manhattanLength() : 0; });
+    const Box* nearest = std::ranges::min(choices, {}, [&](const Box* box) {
+        return from ? (toQt(box->rect).center() - toQt(from->rect).center()).manhattanLength() : 0;
+    });
     selectHere(selectionOf(*nearest));
     reveal(toQt(nearest->rect));
 }

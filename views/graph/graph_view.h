@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/drawing/rank_placer.h"
 #include "views/graph/graph_canvas.h"
 #include "views/state/run_controller.h"
 

@@ -26,7 +26,8 @@ QFont sizedFont(int pixels, QFont::Weight weight)
 LetterWidths widthsOf(const QFont& font)
 {
     const QFontMetricsF metrics(font);
-    LetterWidths widths{.narrowOther = static_cast<float>(metrics.horizontalAdvance(u'×')), .wideOther = static_cast<float>(font.pixelSize())};
+    LetterWidths widths{.narrowOther = static_cast<float>(metrics.horizontalAdvance(u'×')),
+                        .wideOther = static_cast<float>(font.pixelSize())};
     for (char letter = ' '; letter <= '~'; ++letter)
         widths.ascii[letter] = static_cast<float>(metrics.horizontalAdvance(QLatin1Char(letter)));
     return widths;
@@ -34,7 +35,11 @@ LetterWidths widthsOf(const QFont& font)
 
 } // namespace
 
-GraphFonts::GraphFonts() : title(sizedFont(12, QFont::DemiBold)), small(sizedFont(10, QFont::Normal)), typeface{widthsOf(title), widthsOf(small)} {}
+GraphFonts::GraphFonts()
+    : title(sizedFont(12, QFont::DemiBold)),
+      small(sizedFont(10, QFont::Normal)),
+      typeface{widthsOf(title), widthsOf(small)}
+{}
 
 void Scene::Bands::add(const QRectF& extent)
 {
@@ -66,7 +71,8 @@ Scene::Scene(Drawing drawing) : m_drawing(std::move(drawing))
         m_labels.add(toQt(label.rect));
     for (const Wire& wire : m_drawing.wires) {
         const auto [left, right] = std::ranges::minmax(wire.points | std::views::transform(&Point::x));
-        m_wires.add(QRectF(QPointF(left - 4, wire.points.front().y - 1), QPointF(right + 12, wire.points.back().y + 1)));
+        m_wires.add(
+            QRectF(QPointF(left - 4, wire.points.front().y - 1), QPointF(right + 12, wire.points.back().y + 1)));
     }
 }
 
@@ -88,7 +94,8 @@ ValueId Scene::valueAt(const QPointF& point, double slack) const
     for (const size_t index : wiresIn(spot)) {
         for (const auto [from, to] : m_drawing.wires[index].points | std::views::pairwise) {
             const double middle = (from.y + to.y) / 2;
-            const QRectF run = from.x == to.x ? QRectF(from.x, from.y, 0, to.y - from.y) : QRectF(from.x, middle - 2, to.x - from.x, 4).normalized();
+            const QRectF run = from.x == to.x ? QRectF(from.x, from.y, 0, to.y - from.y)
+                                              : QRectF(from.x, middle - 2, to.x - from.x, 4).normalized();
             if (run.adjusted(-slack, -slack, slack, slack).contains(point))
                 return m_drawing.wires[index].value;
         }
@@ -105,7 +112,8 @@ const Box* Scene::boxOf(BlockId block) const
 size_t Scene::boxCountIn(double top, double bottom) const
 {
     const double height = std::max(m_drawing.bounds.height, 1.0);
-    return static_cast<size_t>(static_cast<double>(m_drawing.boxes.size()) * std::max(0.0, std::min(bottom, height) - std::max(top, 0.0)) / height);
+    return static_cast<size_t>(static_cast<double>(m_drawing.boxes.size()) *
+                               std::max(0.0, std::min(bottom, height) - std::max(top, 0.0)) / height);
 }
 
 } // namespace opscope

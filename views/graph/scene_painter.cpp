@@ -32,14 +32,23 @@ QColor fillOf(const Box& box, const Overlay::Marks& marks, const Theme& theme)
 /// From afar, a run's statuses matter more than the operators' kinds.
 QColor distantColourOf(const Box& box, const Overlay::Marks& marks, const Theme& theme)
 {
-    const QColor colour = marks.heat < 0 && marks.status > Status::Unchecked ? theme.of(*marks.status) : fillOf(box, marks, theme);
+    const QColor colour =
+        marks.heat < 0 && marks.status > Status::Unchecked ? theme.of(*marks.status) : fillOf(box, marks, theme);
     return marks.isDimmed ? mixed(colour, theme.canvas(), 0.75) : colour;
 }
 
 class ScenePainter {
 public:
-    ScenePainter(QPainter& painter, const Scene& scene, const Overlay& overlay, const Theme& theme, const GraphFonts& fonts, const QRectF& area, double scale)
-        : m_painter(painter), m_scene(scene), m_drawing(scene.drawing()), m_overlay(overlay), m_theme(theme), m_fonts(fonts), m_area(area), m_scale(scale)
+    ScenePainter(QPainter& painter, const Scene& scene, const Overlay& overlay, const Theme& theme,
+                 const GraphFonts& fonts, const QRectF& area, double scale)
+        : m_painter(painter),
+          m_scene(scene),
+          m_drawing(scene.drawing()),
+          m_overlay(overlay),
+          m_theme(theme),
+          m_fonts(fonts),
+          m_area(area),
+          m_scale(scale)
     {}
 
     void paint()
@@ -74,7 +83,10 @@ private:
     QPointF local(const Point& point) const { return {point.x - m_area.x(), point.y - m_area.y()}; }
     QRectF local(const Rect& rect) const { return toQt(rect).translated(-m_area.topLeft()); }
     /// A frame may be a million pixels tall, which the rasteriser would walk.
-    QRectF clipped(const QRectF& rect) const { return rect & QRectF(QPointF(), m_area.size()).adjusted(-40, -40, 40, 40); }
+    QRectF clipped(const QRectF& rect) const
+    {
+        return rect & QRectF(QPointF(), m_area.size()).adjusted(-40, -40, 40, 40);
+    }
 
     /// A line of at most one pixel is drawn many times faster than a wider one.
     QPen thinPen(const QColor& colour) const { return {colour, m_scale > 1.3 ? 1.0 : 0.0}; }
@@ -98,7 +110,8 @@ private:
             around.push_back(&box);
             const QRectF rect = local(box.rect);
             m_painter.setRenderHint(QPainter::Antialiasing, false);
-            m_painter.fillRect(clipped(rect), mixed(m_theme.canvas(), m_theme.wire(), around.size() % 2 == 1 ? 0.09 : 0.02));
+            m_painter.fillRect(clipped(rect),
+                               mixed(m_theme.canvas(), m_theme.wire(), around.size() % 2 == 1 ? 0.09 : 0.02));
             m_painter.setPen(QPen(mixed(m_theme.border(), m_theme.canvas(), 0.25), 0));
             m_painter.setBrush(Qt::NoBrush);
             m_painter.drawRect(clipped(rect));
@@ -114,7 +127,8 @@ private:
     {
         m_painter.setPen(Qt::NoPen);
         m_painter.setBrush(colour);
-        m_painter.drawPolygon((isOpen ? QPolygonF{{-4, -2}, {4, -2}, {0, 3}} : QPolygonF{{-2, -4}, {3, 0}, {-2, 4}}).translated(centre));
+        m_painter.drawPolygon(
+            (isOpen ? QPolygonF{{-4, -2}, {4, -2}, {0, 3}} : QPolygonF{{-2, -4}, {3, 0}, {-2, 4}}).translated(centre));
     }
 
     static void addBend(QPainterPath& path, const QPointF& from, const QPointF& to)
@@ -134,7 +148,8 @@ private:
     {
         QPainterPath path;
         const auto first = std::ranges::lower_bound(wire.points, m_area.top(), {}, &Point::y);
-        for (auto point = std::max(first, wire.points.begin() + 1); point != wire.points.end() && point[-1].y <= m_area.bottom(); ++point) {
+        for (auto point = std::max(first, wire.points.begin() + 1);
+             point != wire.points.end() && point[-1].y <= m_area.bottom(); ++point) {
             QPointF from = local(point[-1]);
             QPointF to = local(*point);
             const bool isStraight = std::abs(from.x() - to.x()) < 0.01;
@@ -158,7 +173,8 @@ private:
             const Wire& wire = m_drawing.wires[index];
             const bool isHighlighted = std::ranges::contains(m_overlay.highlighted, wire.value);
             const QColor colour = isHighlighted ? m_theme.accent() : m_theme.wire();
-            m_painter.strokePath(pathOf(wire), isHighlighted ? QPen(colour, std::max(2.0, 1.5 / m_scale)) : thinPen(colour));
+            m_painter.strokePath(pathOf(wire),
+                                 isHighlighted ? QPen(colour, std::max(2.0, 1.5 / m_scale)) : thinPen(colour));
             if (!wire.endsAtBox || m_scale < titleScale)
                 continue;
             const QPointF tip = local(wire.points.back());
@@ -176,7 +192,9 @@ private:
             const Label& label = m_drawing.labels[index];
             const QRectF rect = local(label.rect);
             m_painter.fillRect(rect.adjusted(2, 1, -2, -1), m_theme.canvas());
-            write(m_fonts.small, std::ranges::contains(m_overlay.highlighted, label.value) ? m_theme.accent() : m_theme.dimText(), rect.left() + 4, rect.top(), rect.height(), label.text);
+            write(m_fonts.small,
+                  std::ranges::contains(m_overlay.highlighted, label.value) ? m_theme.accent() : m_theme.dimText(),
+                  rect.left() + 4, rect.top(), rect.height(), label.text);
         }
     }
 
@@ -193,7 +211,8 @@ private:
         m_painter.setOpacity(marks.isDimmed ? 0.25 : 1);
         if (box.kind == Box::Kind::Input || box.kind == Box::Kind::Output) {
             fillRounded(rect, m_theme.card(), thinPen(m_theme.wire()), titleHeight / 2);
-            write(m_fonts.title, m_theme.text(), rect.center().x() - m_fonts.typeface.title.of(box.title) / 2, rect.top(), titleHeight, box.title);
+            write(m_fonts.title, m_theme.text(), rect.center().x() - m_fonts.typeface.title.of(box.title) / 2,
+                  rect.top(), titleHeight, box.title);
         } else {
             paintCard(box, marks, rect);
         }
@@ -209,7 +228,11 @@ private:
         if (isFolded) // A stack of cards.
             fillRounded(rect.adjusted(3, 6, 3, 3), m_theme.card(), border);
         if (!box.lines.empty())
-            fillRounded(rect, marks.status > Status::Unchecked ? mixed(m_theme.card(), m_theme.of(*marks.status), isWrong ? 0.16 : 0.08) : m_theme.card(), border);
+            fillRounded(rect,
+                        marks.status > Status::Unchecked
+                            ? mixed(m_theme.card(), m_theme.of(*marks.status), isWrong ? 0.16 : 0.08)
+                            : m_theme.card(),
+                        border);
         const QRectF header(rect.topLeft(), QSizeF(rect.width(), titleHeight));
         fillRounded(header, fill, Qt::NoPen);
         if (!box.lines.empty())
@@ -217,9 +240,11 @@ private:
 
         if (isFolded)
             paintChevron(header.topLeft() + QPointF(12, titleHeight / 2), false, Qt::white);
-        write(m_fonts.title, Qt::white, rect.left() + (isFolded ? markWidth + 4 : textPadding), rect.top(), titleHeight, box.title);
+        write(m_fonts.title, Qt::white, rect.left() + (isFolded ? markWidth + 4 : textPadding), rect.top(), titleHeight,
+              box.title);
         for (size_t line = 0; line < box.lines.size() && m_scale >= smallTextScale; ++line)
-            write(m_fonts.small, line == 0 ? m_theme.text() : m_theme.dimText(), rect.left() + textPadding, header.bottom() + 3 + lineHeight * static_cast<double>(line), lineHeight, box.lines[line]);
+            write(m_fonts.small, line == 0 ? m_theme.text() : m_theme.dimText(), rect.left() + textPadding,
+                  header.bottom() + 3 + lineHeight * static_cast<double>(line), lineHeight, box.lines[line]);
 
         if (marks.status)
             m_theme.paintMark(m_painter, {header.right() - markWidth, header.top() + 4, 14, 14}, *marks.status);
@@ -229,7 +254,8 @@ private:
             m_painter.drawEllipse(rect.topLeft(), 5.5, 5.5);
         }
         if (marks.isEdited || marks.fellBack)
-            write(m_fonts.small, marks.isEdited ? m_theme.accent() : m_theme.dimText(), rect.right() + 6, rect.top(), titleHeight, marks.isEdited ? "edited" : "fallback");
+            write(m_fonts.small, marks.isEdited ? m_theme.accent() : m_theme.dimText(), rect.right() + 6, rect.top(),
+                  titleHeight, marks.isEdited ? "edited" : "fallback");
     }
 
     void outline(const Box* box, const QColor& colour, double margin)
@@ -237,14 +263,17 @@ private:
         if (!box)
             return;
         const double width = std::max(2.0, 1.5 / m_scale);
-        fillRounded(clipped(local(box->rect).adjusted(-margin, -margin, margin, margin)), Qt::transparent, QPen(colour, width), cornerRadius + margin);
+        fillRounded(clipped(local(box->rect).adjusted(-margin, -margin, margin, margin)), Qt::transparent,
+                    QPen(colour, width), cornerRadius + margin);
     }
 
     void paintCursor(const QRectF& rect)
     {
         m_painter.setPen(Qt::NoPen);
         m_painter.setBrush(m_theme.cursor());
-        m_painter.drawPolygon(QPolygonF{{-22, -3}, {-15, -3}, {-15, -7}, {-7, 0}, {-15, 7}, {-15, 3}, {-22, 3}}.translated(rect.left(), rect.top() + titleHeight / 2));
+        m_painter.drawPolygon(
+            QPolygonF{{-22, -3}, {-15, -3}, {-15, -7}, {-7, 0}, {-15, 7}, {-15, 3}, {-22, 3}}.translated(
+                rect.left(), rect.top() + titleHeight / 2));
     }
 
     QPainter& m_painter;
@@ -259,7 +288,8 @@ private:
 
 } // namespace
 
-void paintScene(QPainter& painter, const Scene& scene, const Overlay& overlay, const Theme& theme, const GraphFonts& fonts, const QRectF& area, double scale)
+void paintScene(QPainter& painter, const Scene& scene, const Overlay& overlay, const Theme& theme,
+                const GraphFonts& fonts, const QRectF& area, double scale)
 {
     if (scale < smoothScale && scene.boxCountIn(area.top(), area.bottom()) > mostBoxesPainted)
         paintSilhouette(painter, scene, overlay, theme, area, {QPointF(), area.size() * scale});
@@ -267,7 +297,8 @@ void paintScene(QPainter& painter, const Scene& scene, const Overlay& overlay, c
         ScenePainter(painter, scene, overlay, theme, fonts, area, scale).paint();
 }
 
-void paintSilhouette(QPainter& painter, const Scene& scene, const Overlay& overlay, const Theme& theme, const QRectF& area, const QRectF& target)
+void paintSilhouette(QPainter& painter, const Scene& scene, const Overlay& overlay, const Theme& theme,
+                     const QRectF& area, const QRectF& target)
 {
     const double rowHeight = area.height() / target.height();
     const double scale = target.width() / area.width();
@@ -275,10 +306,14 @@ void paintSilhouette(QPainter& painter, const Scene& scene, const Overlay& overl
         const Box& box = scene.drawing().boxes[index];
         const double width = std::max(box.rect.width * scale, leastWidth);
         if (box.kind != Box::Kind::Frame)
-            painter.fillRect(QRectF(target.x() + (box.rect.x + box.rect.width / 2 - area.x()) * scale - width / 2, target.y() + y, width, height), distantColourOf(box, marksOf(overlay, index), theme));
+            painter.fillRect(QRectF(target.x() + (box.rect.x + box.rect.width / 2 - area.x()) * scale - width / 2,
+                                    target.y() + y, width, height),
+                             distantColourOf(box, marksOf(overlay, index), theme));
     };
     for (int row = 0; row < target.height(); ++row) {
-        for (const size_t index : scene.boxesIn({area.x(), area.y() + row * rowHeight, area.width(), std::min(rowHeight, 60.0)}) | std::views::take(64))
+        for (const size_t index :
+             scene.boxesIn({area.x(), area.y() + row * rowHeight, area.width(), std::min(rowHeight, 60.0)}) |
+                 std::views::take(64))
             fill(index, row, 1, 3);
     }
     // Sampling would miss the few boxes that matter most.

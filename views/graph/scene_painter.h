@@ -24,9 +24,11 @@ struct Overlay {
 
 /// Paints `area` of a scene, with less detail the smaller the `scale`. The painter's origin is the area's corner,
 /// as the coordinates of a long graph are too large for it.
-void paintScene(QPainter& painter, const Scene& scene, const Overlay& overlay, const Theme& theme, const GraphFonts& fonts, const QRectF& area, double scale);
+void paintScene(QPainter& painter, const Scene& scene, const Overlay& overlay, const Theme& theme,
+                const GraphFonts& fonts, const QRectF& area, double scale);
 
 /// Only the outline of `area`, squeezed into `target`, at a cost that depends on the target's height alone.
-void paintSilhouette(QPainter& painter, const Scene& scene, const Overlay& overlay, const Theme& theme, const QRectF& area, const QRectF& target);
+void paintSilhouette(QPainter& painter, const Scene& scene, const Overlay& overlay, const Theme& theme,
+                     const QRectF& area, const QRectF& target);
 
 } // namespace opscope

@@ -11,8 +11,13 @@
 namespace opscope {
 
 BreakpointsPanel::BreakpointsPanel(Document& document, QWidget* parent)
-    : QWidget(parent), m_document(document), m_divergence(new QCheckBox(tr("A layer diverges from the reference"))),
-      m_nonFinite(new QCheckBox(tr("A NaN or inf appears that no constant explains"))), m_bound(new QLineEdit), m_opTypes(new QLineEdit), m_nodes(new QListWidget)
+    : QWidget(parent),
+      m_document(document),
+      m_divergence(new QCheckBox(tr("A layer diverges from the reference"))),
+      m_nonFinite(new QCheckBox(tr("A NaN or inf appears that no constant explains"))),
+      m_bound(new QLineEdit),
+      m_opTypes(new QLineEdit),
+      m_nodes(new QListWidget)
 {
     m_divergence->setObjectName("breakOnDivergence");
     m_nonFinite->setObjectName("breakOnNonFinite");
@@ -38,7 +43,9 @@ BreakpointsPanel::BreakpointsPanel(Document& document, QWidget* parent)
         connect(box, &QCheckBox::clicked, this, &BreakpointsPanel::store);
     for (const QLineEdit* edit : {m_bound, m_opTypes})
         connect(edit, &QLineEdit::textEdited, this, &BreakpointsPanel::store);
-    connect(m_nodes, &QListWidget::itemActivated, this, [this](const QListWidgetItem* item) { m_document.select({static_cast<NodeId>(item->data(Qt::UserRole).toInt())}); });
+    connect(m_nodes, &QListWidget::itemActivated, this, [this](const QListWidgetItem* item) {
+        m_document.select({static_cast<NodeId>(item->data(Qt::UserRole).toInt())});
+    });
     connect(&document, &Document::breakpointsChanged, this, &BreakpointsPanel::load);
     load();
 }
@@ -54,7 +61,8 @@ void BreakpointsPanel::load()
     }
     m_nodes->clear();
     for (const NodeId node : breakpoints.nodes)
-        (new QListWidgetItem(qs(m_document.model()[node].title()), m_nodes))->setData(Qt::UserRole, static_cast<int>(node));
+        (new QListWidgetItem(qs(m_document.model()[node].title()), m_nodes))
+            ->setData(Qt::UserRole, static_cast<int>(node));
 }
 
 void BreakpointsPanel::store()

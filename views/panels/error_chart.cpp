@@ -29,7 +29,9 @@ QRectF ErrorChart::plotArea() const
 double ErrorChart::span() const
 {
     const Results& results = m_run.results();
-    return static_cast<double>(std::max({results.layers.size(), results.plan && !results.isComplete ? results.plan->model().nodes.size() : 0, size_t{1}}));
+    return static_cast<double>(
+        std::max({results.layers.size(), results.plan && !results.isComplete ? results.plan->model().nodes.size() : 0,
+                  size_t{1}}));
 }
 
 double ErrorChart::xOf(size_t layer) const
@@ -51,7 +53,8 @@ void ErrorChart::paintEvent(QPaintEvent* /*event*/)
         painter.setPen(mixed(theme.border(), palette().base().color(), 0.5));
         painter.drawLine(QLineF(area.left(), yOf(tick), area.right(), yOf(tick)));
         painter.setPen(theme.dimText());
-        painter.drawText(QRectF(0, yOf(tick) - 8, area.left() - 5, 16), Qt::AlignRight | Qt::AlignVCenter, QString::number(tick));
+        painter.drawText(QRectF(0, yOf(tick) - 8, area.left() - 5, 16), Qt::AlignRight | Qt::AlignVCenter,
+                         QString::number(tick));
     }
     painter.drawText(QPointF(area.left(), 14), tr("Relative error:   — accumulated   ● isolated"));
 
@@ -66,7 +69,8 @@ void ErrorChart::paintEvent(QPaintEvent* /*event*/)
         else if (layer.accumulated)
             line << QPointF(x, yOf(plottedError(*layer.accumulated)));
         if (layer.isolated)
-            dots[static_cast<int>(x)] = std::max(dots[static_cast<int>(x)], {layer.status, plottedError(*layer.isolated)});
+            dots[static_cast<int>(x)] =
+                std::max(dots[static_cast<int>(x)], {layer.status, plottedError(*layer.isolated)});
     }
     if (m_current && *m_current < layers.size())
         painter.fillRect(QRectF(xOf(*m_current) - 1, area.top(), 2, area.height()), theme.accent());

@@ -22,12 +22,15 @@ std::vector<QImage> picturesOf(const Datum& ours, const Datum& reference, const 
         return {};
     const auto [rows, columns] = naturalAxes(tensors.shape(), tensors.format());
     const Slice slice(tensors.shape(), rows, columns, coordinatesOf(metrics.worstElement, tensors.shape()));
-    return {std::from_range, tensors.sides() | std::views::transform([&](Side side) { return thumbnailOf(tensors, side, slice, pictureSize); })};
+    return {std::from_range, tensors.sides() | std::views::transform([&](Side side) {
+                                 return thumbnailOf(tensors, side, slice, pictureSize);
+                             })};
 }
 
 } // namespace
 
-FindingsPanel::FindingsPanel(Document& document, RunController& run, QWidget* parent) : RichPage(parent), m_document(document), m_run(run)
+FindingsPanel::FindingsPanel(Document& document, RunController& run, QWidget* parent)
+    : RichPage(parent), m_document(document), m_run(run)
 {
     connect(&run, &RunController::resultsChanged, this, [this] {
         if (m_run.results().findings.empty()) {
@@ -42,18 +45,24 @@ QString FindingsPanel::compose()
 {
     const Results& results = m_run.results();
     if (!results.plan)
-        return "<p>" + dim(tr("Choose a reference, then press F5 to compare every layer with it, or F11 to step.")) + "</p>";
+        return "<p>" + dim(tr("Choose a reference, then press F5 to compare every layer with it, or F11 to step.")) +
+               "</p>";
     const bool hasCompared = results.count(Status::Unchecked) < std::ssize(results.layers);
-    const QString verdict = !hasCompared && results.findings.empty() ? tr("Nothing compared") : qs(opscope::verdictOf(results));
-    QString html = "<p style='font-size:large; font-weight:600'>" + (results.isComplete ? verdict : tr("%1 so far").arg(verdict)) + "</p><p>" + dim(qs(statusCounts(results))) + "</p>";
+    const QString verdict =
+        !hasCompared && results.findings.empty() ? tr("Nothing compared") : qs(opscope::verdictOf(results));
+    QString html = "<p style='font-size:large; font-weight:600'>" +
+                   (results.isComplete ? verdict : tr("%1 so far").arg(verdict)) + "</p><p>" +
+                   dim(qs(statusCounts(results))) + "</p>";
     for (const Finding& finding : results.findings | std::views::take(mostShown))
         html += cardOf(finding);
     if (std::ranges::contains(results.findings, true, &Finding::isRepair) || !results.plan->program->edits.empty())
-        html += "<p style='margin-top:10px'>" + link(tr("Save the repaired model…"), [this] { emit repairChosen(); }) + "</p>";
+        html += "<p style='margin-top:10px'>" + link(tr("Save the repaired model…"), [this] { emit repairChosen(); }) +
+                "</p>";
 
     QString rows = results.layers.empty() ? "" : row(dim(tr("Ran on")), escaped(deviceCounts(results)));
     for (const Layer* output : results.outputs() | std::views::take(6))
-        rows += row(dim(tr("Output")), escaped(m_document.model()[output->value].name() + ": " + summaryOf(output->accumulated)));
+        rows += row(dim(tr("Output")),
+                    escaped(m_document.model()[output->value].name() + ": " + summaryOf(output->accumulated)));
     for (const Change& change : results.plan->request.changes)
         rows += row(dim(tr("What if")), escaped(change.description));
     for (const std::string& notice : allNotices(results))
@@ -63,7 +72,9 @@ QString FindingsPanel::compose()
 
 const Layer* FindingsPanel::witnessOf(const Finding& finding) const
 {
-    const auto found = std::ranges::find_if(m_run.results().layers, [&](const Layer& layer) { return layer.step == finding.step && layer.status >= Status::Drift; });
+    const auto found = std::ranges::find_if(m_run.results().layers, [&](const Layer& layer) {
+        return layer.step == finding.step && layer.status >= Status::Drift;
+    });
     return found == m_run.results().layers.end() ? nullptr : &*found;
 }
 
@@ -72,8 +83,12 @@ QString FindingsPanel::cardOf(const Finding& finding)
     const Theme theme(palette());
     const Model& model = m_document.model();
     const Selection culprit{finding.site.node, finding.tensor, BlockId::None, finding.step};
-    QString html = "<p><b>" + link(escaped(describe(model, finding.site)), [this, culprit] { m_document.select(culprit); }) + "</b></p><p>" +
-                   dim(finding.isConfirmed ? tr("%1, confirmed by replay").arg(qs(finding.cause)) : finding.cause == "unknown" ? tr("cause unknown") : qs(finding.cause)) +
+    QString html = "<p><b>" +
+                   link(escaped(describe(model, finding.site)), [this, culprit] { m_document.select(culprit); }) +
+                   "</b></p><p>" +
+                   dim(finding.isConfirmed          ? tr("%1, confirmed by replay").arg(qs(finding.cause))
+                       : finding.cause == "unknown" ? tr("cause unknown")
+                                                    : qs(finding.cause)) +
                    "</p><p>" + escaped(finding.explanation) + ".</p>" + evidenceOf(finding);
     for (const std::string& detail : finding.details)
         html += "<p>" + dim(escaped(detail)) + "</p>";
@@ -82,19 +97,23 @@ QString FindingsPanel::cardOf(const Finding& finding)
 
     QStringList actions;
     if (finding.isRepair) {
-        actions << link("<b>" + tr("Apply") + "</b>", [this, change = Change{"repair of " + model[finding.site.node].title(), finding.edits}] {
-            m_document.apply(change);
-            m_run.resume();
-        });
+        actions << link("<b>" + tr("Apply") + "</b>",
+                        [this, change = Change{"repair of " + model[finding.site.node].title(), finding.edits}] {
+                            m_document.apply(change);
+                            m_run.resume();
+                        });
     }
     if (const Layer* witness = witnessOf(finding)) {
-        actions << link(tr("View the tensor"), [this, selection = Selection{witness->site.node, witness->value, BlockId::None, witness->step}] {
+        actions << link(tr("View the tensor"), [this, selection = Selection{witness->site.node, witness->value,
+                                                                            BlockId::None, witness->step}] {
             m_document.select(selection);
             emit tensorChosen();
         });
     }
-    return QString("<table width=100% cellspacing=0 cellpadding=0 style='margin-top:8px'><tr><td width=3 bgcolor='%1'></td><td bgcolor='%2' style='padding:6px 8px'>")
-               .arg(theme.of(Status::Origin).name(), mixed(palette().base().color(), theme.of(Status::Origin), 0.07).name()) +
+    return QString("<table width=100% cellspacing=0 cellpadding=0 style='margin-top:8px'><tr><td width=3 "
+                   "bgcolor='%1'></td><td bgcolor='%2' style='padding:6px 8px'>")
+               .arg(theme.of(Status::Origin).name(),
+                    mixed(palette().base().color(), theme.of(Status::Origin), 0.07).name()) +
            html + "<p>" + actions.join("&nbsp;&nbsp;&nbsp;") + "</p></td></tr></table>";
 }
 
@@ -105,21 +124,28 @@ QString FindingsPanel::evidenceOf(const Finding& finding)
         return {};
     const auto [evidence, isNew] = m_evidence.try_emplace(finding.step);
     if (isNew) {
-        m_run.fetch(finding.step, this, [this, layer = *witness, isDump = m_run.results().plan->subject == Subject::Dump](const StepValues& values) {
-            std::pair sides(values.replayed[layer.slot].isAbsent() ? values.ours[layer.slot] : values.replayed[layer.slot], values.theirs[layer.slot]);
-            if (isDump)
-                std::swap(sides.first, sides.second);
-            m_painter.post([this, sides, step = layer.step, format = m_document.analysis()[layer.value].format](const JobQueue::Context& job) {
-                job.deliver([this, step, pictures = picturesOf(sides.first, sides.second, format)] {
-                    m_evidence[step] = pictures;
-                    invalidate();
-                });
-            });
-        });
+        m_run.fetch(finding.step, this,
+                    [this, layer = *witness,
+                     isDump = m_run.results().plan->subject == Subject::Dump](const StepValues& values) {
+                        std::pair sides(values.replayed[layer.slot].isAbsent() ? values.ours[layer.slot]
+                                                                               : values.replayed[layer.slot],
+                                        values.theirs[layer.slot]);
+                        if (isDump)
+                            std::swap(sides.first, sides.second);
+                        m_painter.post(
+                            [this, sides, step = layer.step,
+                             format = m_document.analysis()[layer.value].format](const JobQueue::Context& job) {
+                                job.deliver([this, step, pictures = picturesOf(sides.first, sides.second, format)] {
+                                    m_evidence[step] = pictures;
+                                    invalidate();
+                                });
+                            });
+                    });
     }
     QString cells;
     for (const auto& [index, image] : evidence->second | std::views::enumerate)
-        cells += "<td align=center style='padding-right:6px'>" + picture(image) + "<br><small>" + dim(titleOf(static_cast<Side>(index))) + "</small></td>";
+        cells += "<td align=center style='padding-right:6px'>" + picture(image) + "<br><small>" +
+                 dim(titleOf(static_cast<Side>(index))) + "</small></td>";
     return cells.isEmpty() ? cells : "<table cellspacing=0 style='margin-top:4px'><tr>" + cells + "</tr></table>";
 }
 

@@ -22,7 +22,9 @@ QString title(const QString& kind, std::string_view name)
 std::string withMeaning(const std::string& name, const AttributeValue& value, const Format& format)
 {
     const auto rank = std::ssize(format.axes);
-    const auto letterOf = [&](int64_t axis) { return axis >= -rank && axis < rank ? std::string(1, format.axes[(axis + rank) % rank]) : "?"; };
+    const auto letterOf = [&](int64_t axis) {
+        return axis >= -rank && axis < rank ? std::string(1, format.axes[(axis + rank) % rank]) : "?";
+    };
     const auto* axis = std::get_if<int64_t>(&value);
     const auto* axes = std::get_if<Shape>(&value);
     if (format.isKnown() && axis && name.contains("axis"))
@@ -34,7 +36,8 @@ std::string withMeaning(const std::string& name, const AttributeValue& value, co
 
 } // namespace
 
-Inspector::Inspector(Document& document, const RunController& run, QWidget* parent) : RichPage(parent), m_document(document), m_run(run)
+Inspector::Inspector(Document& document, const RunController& run, QWidget* parent)
+    : RichPage(parent), m_document(document), m_run(run)
 {
     for (const auto signal : {&Document::selectionChanged, &Document::analysisChanged, &Document::requestChanged})
         connect(&document, signal, this, &RichPage::invalidate);
@@ -61,8 +64,10 @@ QString Inspector::nodeLink(NodeId node)
 QString Inspector::costRows(std::span<const NodeId> nodes)
 {
     const Cost cost = costOf(m_document.model(), m_document.analysis(), nodes);
-    return row(dim(tr("Work")), qs(withMagnitude(cost.operations, "FLOP")) + (cost.isPartial ? dim(tr(", with unknown sizes as 1")) : "")) +
-           row(dim(tr("Parameters")), qs(formatted("{} in {}", withMagnitude(cost.parameters), withMagnitude(cost.weightBytes, "B")))) +
+    return row(dim(tr("Work")), qs(withMagnitude(cost.operations, "FLOP")) +
+                                    (cost.isPartial ? dim(tr(", with unknown sizes as 1")) : "")) +
+           row(dim(tr("Parameters")),
+               qs(formatted("{} in {}", withMagnitude(cost.parameters), withMagnitude(cost.weightBytes, "B")))) +
            row(dim(tr("Results")), qs(withMagnitude(cost.outputBytes, "B")));
 }
 
@@ -76,10 +81,15 @@ QString Inspector::valueRows(const std::vector<ValueId>& values, const std::vect
         const TensorDesc& desc = m_document.analysis()[id];
         const Datum& constant = m_document.analysis().constants[id];
         const Layer* layer = m_run.layerOf(id, m_document.selection().step);
-        QString text = escaped(formatted("{} {}", layer && layer->shape && !desc.staticShape() ? formatted("{} {}", nameOf(layer->dtype), toString(*layer->shape)) : toString(desc), desc.format.name()));
+        QString text = escaped(formatted("{} {}",
+                                         layer && layer->shape && !desc.staticShape()
+                                             ? formatted("{} {}", nameOf(layer->dtype), toString(*layer->shape))
+                                             : toString(desc),
+                                         desc.format.name()));
         if (constant.isTensor() && constant.tensor().count() <= 8)
             text += " = " + escaped(previewOf(constant.tensor(), 8).substr(0, 200));
-        rows += row(dim(!parameter ? QString::number(slot) : escaped(parameter->name) + (parameter->variadic ? QString(" %1").arg(slot) : "")),
+        rows += row(dim(!parameter ? QString::number(slot)
+                                   : escaped(parameter->name) + (parameter->variadic ? QString(" %1").arg(slot) : "")),
                     text + "<br>" + link(escaped(desc.name), [this, id] { m_document.select({.value = id}); }));
     }
     return table(rows);
@@ -89,11 +99,12 @@ QString Inspector::modelPage()
 {
     const Model& model = m_document.model();
     QString rows = row(dim(tr("Made by")), escaped(model.producer)) + row(dim(tr("Opsets")), escaped(opsetsOf(model))) +
-                   row(dim(tr("Nodes")), qs(withSeparators(std::ssize(model.nodes)))) + costRows(m_document.tree().nodesOf(BlockId::Root));
+                   row(dim(tr("Nodes")), qs(withSeparators(std::ssize(model.nodes)))) +
+                   costRows(m_document.tree().nodesOf(BlockId::Root));
     for (const auto& [key, value] : model.metadata | std::views::take(mostListed))
         rows += row(dim(escaped(key.substr(0, 24))), escaped(value.substr(0, 200)));
-    return title(qs(model.path.filename().string()), model.main().name) + table(rows) + heading(tr("Inputs")) + valueRows(model.main().inputs, nullptr) +
-           heading(tr("Outputs")) + valueRows(model.main().outputs, nullptr);
+    return title(qs(model.path.filename().string()), model.main().name) + table(rows) + heading(tr("Inputs")) +
+           valueRows(model.main().inputs, nullptr) + heading(tr("Outputs")) + valueRows(model.main().outputs, nullptr);
 }
 
 QString Inspector::blockPage(BlockId block)
@@ -105,8 +116,10 @@ QString Inspector::blockPage(BlockId block)
     QString operators;
     for (const auto& [opType, count] : counts)
         operators += row(dim(escaped(opType)), qs(withSeparators(count)));
-    return title(m_document.tree()[block].body == GraphId::None ? tr("Block") : tr("Body"), m_document.tree().pathOf(block)) +
-           table(row(dim(tr("Nodes")), qs(withSeparators(std::ssize(nodes)))) + costRows(nodes)) + heading(tr("Operators")) + table(operators);
+    return title(m_document.tree()[block].body == GraphId::None ? tr("Block") : tr("Body"),
+                 m_document.tree().pathOf(block)) +
+           table(row(dim(tr("Nodes")), qs(withSeparators(std::ssize(nodes)))) + costRows(nodes)) +
+           heading(tr("Operators")) + table(operators);
 }
 
 QString Inspector::verdictOf(ValueId value)
@@ -115,16 +128,24 @@ QString Inspector::verdictOf(ValueId value)
     if (!layer)
         return {};
     const Results& results = m_run.results();
-    QString rows = row(dim(tr("Status")), QString("<b style='color:%1'>%2</b> ").arg(Theme(palette()).of(layer->status).name(), qs(nameOf(layer->status))) + dim(escaped(layer->note)));
+    QString rows =
+        row(dim(tr("Status")), QString("<b style='color:%1'>%2</b> ")
+                                       .arg(Theme(palette()).of(layer->status).name(), qs(nameOf(layer->status))) +
+                                   dim(escaped(layer->note)));
     if (!layer->site.iterations.empty())
         rows += row(dim(tr("Iteration")), qs(joined(layer->site.iterations, ".")));
     if (!layer->record.device.empty())
-        rows += row(dim(tr("Ran on")), qs(formatted("{} in {:.3f} ms ", layer->record.device, 1000 * layer->record.seconds)) + dim(escaped(layer->record.fallbackReason)));
+        rows += row(dim(tr("Ran on")),
+                    qs(formatted("{} in {:.3f} ms ", layer->record.device, 1000 * layer->record.seconds)) +
+                        dim(escaped(layer->record.fallbackReason)));
     if (const Pair* pair = results.pairOf(*layer); pair && results.plan->subject != Subject::Backend)
         rows += row(dim(tr("Paired with")), escaped(pair->name) + dim(tr(", by %1").arg(qs(nameOf(pair->how)))));
-    for (const auto& [name, metrics] : {std::pair(tr("Accumulated"), &layer->accumulated), {tr("Isolated"), &layer->isolated}}) {
+    for (const auto& [name, metrics] :
+         {std::pair(tr("Accumulated"), &layer->accumulated), {tr("Isolated"), &layer->isolated}}) {
         if (*metrics)
-            rows += row(dim(name), escaped(summaryOf(*metrics)) + dim(qs(formatted(", max {:.3g}, {} out of tolerance", (*metrics)->maxAbs, withSeparators((*metrics)->outOfTolerance)))));
+            rows += row(dim(name), escaped(summaryOf(*metrics)) +
+                                       dim(qs(formatted(", max {:.3g}, {} out of tolerance", (*metrics)->maxAbs,
+                                                        withSeparators((*metrics)->outOfTolerance)))));
     }
     return heading(tr("Result") + "&nbsp;&nbsp;" + link(tr("View"), [this] { emit tensorChosen(); })) + table(rows);
 }
@@ -133,13 +154,16 @@ QString Inspector::attributeRows(const Node& original)
 {
     const Node* node = &original;
     for (const Change& change : m_document.request().changes) {
-        if (const auto edit = change.edits.find(original.id); edit != change.edits.end() && edit->second.core().node.opType == original.opType)
+        if (const auto edit = change.edits.find(original.id);
+            edit != change.edits.end() && edit->second.core().node.opType == original.opType)
             node = &edit->second.core().node;
     }
     std::set<std::string> names(std::from_range, node->attributes | std::views::transform(&Attribute::name));
     if (node->schema)
         names.insert_range(node->schema->attributes | std::views::transform(&Schema::AttributeSpec::name));
-    const Format format = node->inputs.empty() || node->inputs[0] == ValueId::None ? Format() : m_document.analysis()[node->inputs[0]].format;
+    const Format format = node->inputs.empty() || node->inputs[0] == ValueId::None
+                              ? Format()
+                              : m_document.analysis()[node->inputs[0]].format;
     QString rows;
     for (const std::string& name : names) {
         const AttributeValue* value = node->findAttribute(name);
@@ -160,7 +184,9 @@ QString Inspector::guideTo(const Node& node)
         return node.callsFunction ? QString() : heading(tr("ONNX does not define this operator"));
     QString html = heading(tr("%1, as of opset %2").arg(escaped(node.opType)).arg(node.schema->sinceVersion));
     if (const Mapping* mapping = mappingOf(node.opType))
-        html += table(row(dim("PyTorch"), escaped(mapping->pytorch)) + row(dim("TensorFlow"), escaped(mapping->tensorflow)) + row(dim("MindSpore"), escaped(mapping->mindspore)));
+        html += table(row(dim("PyTorch"), escaped(mapping->pytorch)) +
+                      row(dim("TensorFlow"), escaped(mapping->tensorflow)) +
+                      row(dim("MindSpore"), escaped(mapping->mindspore)));
     for (const Trap& trap : trapsOf(node.opType))
         html += "<p><b>" + escaped(trap.subject) + ":</b> " + escaped(trap.text) + "</p>";
     for (const QString& paragraph : qs(node.schema->doc).split("\n\n", Qt::SkipEmptyParts))
@@ -173,7 +199,8 @@ QString Inspector::nodePage(const Node& node)
     QString html = title(qs(node.domain.empty() ? node.opType : node.domain + "." + node.opType), node.label);
     for (const Problem& problem : m_document.problems()) {
         if (problem.node == node.id)
-            html += "<p style='color:" + Theme(palette()).of(Status::Inherited).name() + "'>" + escaped(problem.message) + "</p>";
+            html += "<p style='color:" + Theme(palette()).of(Status::Inherited).name() + "'>" +
+                    escaped(problem.message) + "</p>";
     }
     const ValueId selected = m_document.selection().value;
     html += verdictOf(selected != ValueId::None || node.outputs.empty() ? selected : node.outputs[0]);
@@ -188,18 +215,25 @@ QString Inspector::nodePage(const Node& node)
 QString Inspector::valuePage(const Value& value)
 {
     const TensorDesc& desc = m_document.analysis()[value.id];
-    QString rows = row(dim(tr("Type")), escaped(desc.typeText())) + row(dim(tr("Shape")), escaped(desc.shapeText(" × "))) +
-                   row(dim(tr("Format")), escaped(desc.format.name()) + "&nbsp;&nbsp;" + link(tr("Change"), [this] { emit formatChosen(); }));
+    QString rows =
+        row(dim(tr("Type")), escaped(desc.typeText())) + row(dim(tr("Shape")), escaped(desc.shapeText(" × "))) +
+        row(dim(tr("Format")),
+            escaped(desc.format.name()) + "&nbsp;&nbsp;" + link(tr("Change"), [this] { emit formatChosen(); }));
     if (desc.quantization && !desc.quantization->scales.empty() && !desc.quantization->zeroPoints.empty())
-        rows += row(dim(tr("Quantized")), qs(formatted("scale {:.6g}, zero point {}{}", desc.quantization->scales[0], desc.quantization->zeroPoints[0],
-                                                       desc.quantization->scales.size() > 1 ? formatted(", and others along axis {}", desc.quantization->axis) : "")));
+        rows += row(dim(tr("Quantized")),
+                    qs(formatted("scale {:.6g}, zero point {}{}", desc.quantization->scales[0],
+                                 desc.quantization->zeroPoints[0],
+                                 desc.quantization->scales.size() > 1
+                                     ? formatted(", and others along axis {}", desc.quantization->axis)
+                                     : "")));
     if (value.producer != NodeId::None)
         rows += row(dim(tr("Made by")), nodeLink(value.producer));
     for (const NodeId reader : value.readers | std::views::take(mostListed))
         rows += row(reader == value.readers[0] ? dim(tr("Read by")) : "", nodeLink(reader));
     const QString verdict = verdictOf(value.id);
     return title(value.weight ? tr("Weight") : tr("Tensor"), value.name()) + table(rows) +
-           (verdict.isEmpty() ? "<p>" + link(tr("View its values"), [this] { emit tensorChosen(); }) + "</p>" : verdict);
+           (verdict.isEmpty() ? "<p>" + link(tr("View its values"), [this] { emit tensorChosen(); }) + "</p>"
+                              : verdict);
 }
 
 } // namespace opscope

@@ -24,7 +24,8 @@ std::optional<double> numberOf(const Layer& layer, int row, int column)
 
 bool isNumeric(int column)
 {
-    return column == LayerModel::Order || column == LayerModel::Time || (column >= LayerModel::Accumulated && column <= LayerModel::Largest);
+    return column == LayerModel::Order || column == LayerModel::Time ||
+           (column >= LayerModel::Accumulated && column <= LayerModel::Largest);
 }
 
 } // namespace
@@ -58,13 +59,17 @@ QString LayerModel::textOf(const Layer& layer, int row, int column) const
     const Results& results = m_run.results();
     const Node& node = results.plan->model()[layer.site.node];
     if (const auto number = numberOf(layer, row, column))
-        return column == Order ? QString::number(row + 1) : column == Cosine ? QString::number(*number, 'f', 6) : column == Time ? QString::number(*number, 'f', 3) : QString::number(*number, 'g', 2);
+        return column == Order    ? QString::number(row + 1)
+               : column == Cosine ? QString::number(*number, 'f', 6)
+               : column == Time   ? QString::number(*number, 'f', 3)
+                                  : QString::number(*number, 'g', 2);
     const Pair* pair = results.pairOf(layer);
     switch (column) {
     case Verdict: return qs(nameOf(layer.status));
     case Type: return qs(node.opType);
     case Name:
-        return qs(node.label + (layer.slot > 0 ? formatted(", output {}", layer.slot) : "") + (layer.site.iterations.empty() ? "" : ", iteration " + joined(layer.site.iterations, ".")) +
+        return qs(node.label + (layer.slot > 0 ? formatted(", output {}", layer.slot) : "") +
+                  (layer.site.iterations.empty() ? "" : ", iteration " + joined(layer.site.iterations, ".")) +
                   (layer.site.sample > 0 ? formatted(", sample {}", layer.site.sample) : ""));
     case Size: return layer.shape ? qs(toString(*layer.shape)) : QString();
     case Device: return qs(results.ranOn(layer)) + (layer.record.fallbackReason.empty() ? "" : tr(" (fallback)"));
@@ -81,11 +86,14 @@ QVariant LayerModel::data(const QModelIndex& index, int role) const
     const Layer& layer = m_run.results().layers[index.row()];
     const int column = index.column();
     if (role == sortRole && (column == Verdict || isNumeric(column)))
-        return column == Verdict ? static_cast<double>(layer.status) : numberOf(layer, index.row(), column).value_or(-1);
+        return column == Verdict ? static_cast<double>(layer.status)
+                                 : numberOf(layer, index.row(), column).value_or(-1);
     if (role == Qt::DisplayRole || role == sortRole)
         return textOf(layer, index.row(), column);
     if (role == Qt::ToolTipRole)
-        return tooltipOf(column == Verdict ? qs(layer.note) : column == Device ? qs(layer.record.fallbackReason) : textOf(layer, index.row(), column));
+        return tooltipOf(column == Verdict  ? qs(layer.note)
+                         : column == Device ? qs(layer.record.fallbackReason)
+                                            : textOf(layer, index.row(), column));
     if (role == Qt::TextAlignmentRole && isNumeric(column))
         return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
     if (role != Qt::DecorationRole || column != Verdict)
@@ -100,7 +108,10 @@ QVariant LayerModel::headerData(int section, Qt::Orientation orientation, int ro
 {
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
         return {};
-    return QStringList{"#", tr("Status"), tr("Type"), tr("Node"), tr("Shape"), tr("Accumulated"), tr("Isolated"), tr("Cosine"), tr("Max abs"), tr("Ran on"), tr("ms"), tr("Reference")}.value(section);
+    return QStringList{"#",           tr("Status"),      tr("Type"),     tr("Node"),
+                       tr("Shape"),   tr("Accumulated"), tr("Isolated"), tr("Cosine"),
+                       tr("Max abs"), tr("Ran on"),      tr("ms"),       tr("Reference")}
+        .value(section);
 }
 
 } // namespace opscope

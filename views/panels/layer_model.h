@@ -12,7 +12,21 @@ class LayerModel : public QAbstractTableModel {
     Q_OBJECT
 
 public:
-    enum Column : uint8_t { Order, Verdict, Type, Name, Size, Accumulated, Isolated, Cosine, Largest, Device, Time, Reference, ColumnCount };
+    enum Column : uint8_t {
+        Order,
+        Verdict,
+        Type,
+        Name,
+        Size,
+        Accumulated,
+        Isolated,
+        Cosine,
+        Largest,
+        Device,
+        Time,
+        Reference,
+        ColumnCount
+    };
     /// Numbers sort as numbers.
     static constexpr int sortRole = Qt::UserRole;
 

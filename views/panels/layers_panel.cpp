@@ -12,7 +12,12 @@
 namespace opscope {
 
 LayersPanel::LayersPanel(Document& document, const RunController& run, QWidget* parent)
-    : QSplitter(parent), m_document(document), m_run(run), m_layers(run), m_table(new QTreeView), m_chart(new ErrorChart(run))
+    : QSplitter(parent),
+      m_document(document),
+      m_run(run),
+      m_layers(run),
+      m_table(new QTreeView),
+      m_chart(new ErrorChart(run))
 {
     m_byStatus.setSourceModel(&m_layers);
     m_byStatus.setFilterKeyColumn(LayerModel::Verdict);
@@ -55,14 +60,16 @@ LayersPanel::LayersPanel(Document& document, const RunController& run, QWidget* 
     setSizes({1000, 2400});
 
     connect(filter, &QLineEdit::textChanged, &m_shown, &QSortFilterProxyModel::setFilterFixedString);
-    connect(statuses, &QComboBox::currentIndexChanged, this, [this, statuses] { m_byStatus.setFilterRegularExpression(statuses->currentData().toString()); });
+    connect(statuses, &QComboBox::currentIndexChanged, this,
+            [this, statuses] { m_byStatus.setFilterRegularExpression(statuses->currentData().toString()); });
     connect(m_chart, &ErrorChart::layerChosen, this, &LayersPanel::choose);
     connect(m_table, &QTreeView::activated, this, &LayersPanel::tensorChosen);
-    connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this](const QItemSelection& selected) {
-        // When rows go, the view selects a neighbour by itself, and that is not the user's choice.
-        if (!m_isFollowing && !selected.isEmpty() && m_layers.rowCount() == std::ssize(m_run.results().layers))
-            choose(m_byStatus.mapToSource(m_shown.mapToSource(selected.indexes().first())).row());
-    });
+    connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            [this](const QItemSelection& selected) {
+                // When rows go, the view selects a neighbour by itself, and that is not the user's choice.
+                if (!m_isFollowing && !selected.isEmpty() && m_layers.rowCount() == std::ssize(m_run.results().layers))
+                    choose(m_byStatus.mapToSource(m_shown.mapToSource(selected.indexes().first())).row());
+            });
     connect(&document, &Document::selectionChanged, this, &LayersPanel::followSelection);
     connect(&run, &RunController::stopped, this, &LayersPanel::followSelection);
 }
@@ -78,12 +85,16 @@ void LayersPanel::choose(size_t index)
 void LayersPanel::followSelection()
 {
     const Selection& selection = m_document.selection();
-    const bool isOfNode = selection.value == ValueId::None && selection.node != NodeId::None && !m_document.model()[selection.node].outputs.empty();
-    const Layer* layer = m_run.layerOf(isOfNode ? m_document.model()[selection.node].outputs[0] : selection.value, selection.step);
+    const bool isOfNode = selection.value == ValueId::None && selection.node != NodeId::None &&
+                          !m_document.model()[selection.node].outputs.empty();
+    const Layer* layer =
+        m_run.layerOf(isOfNode ? m_document.model()[selection.node].outputs[0] : selection.value, selection.step);
     const auto row = layer ? std::optional<size_t>(layer - m_run.results().layers.data()) : std::nullopt;
     m_chart->setCurrent(row);
     const QScopedValueRollback following(m_isFollowing, true);
-    m_table->setCurrentIndex(row ? m_shown.mapFromSource(m_byStatus.mapFromSource(m_layers.index(static_cast<int>(*row), 0))) : QModelIndex());
+    m_table->setCurrentIndex(
+        row ? m_shown.mapFromSource(m_byStatus.mapFromSource(m_layers.index(static_cast<int>(*row), 0)))
+            : QModelIndex());
 }
 
 } // namespace opscope

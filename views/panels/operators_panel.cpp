@@ -11,7 +11,8 @@ namespace {
 
 class GuidePage : public RichPage {
 public:
-    GuidePage(std::shared_ptr<const BackendCatalog> backends, QLineEdit* query) : m_backends(std::move(backends)), m_query(query)
+    GuidePage(std::shared_ptr<const BackendCatalog> backends, QLineEdit* query)
+        : m_backends(std::move(backends)), m_query(query)
     {
         connect(query, &QLineEdit::textChanged, this, &RichPage::invalidate);
     }
@@ -23,7 +24,8 @@ protected:
         QString rows;
         if (guides.size() != 1) {
             for (const OperatorGuide& guide : guides)
-                rows += row(link(escaped(guide.opType), [this, name = qs(guide.opType)] { m_query->setText(name); }), dim(escaped(guide.category)));
+                rows += row(link(escaped(guide.opType), [this, name = qs(guide.opType)] { m_query->setText(name); }),
+                            dim(escaped(guide.category)));
             return guides.empty() ? dim(OperatorsPanel::tr("No operator goes by that name.")) : table(rows);
         }
         const OperatorGuide& guide = guides[0];

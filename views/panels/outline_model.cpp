@@ -27,14 +27,18 @@ Selection OutlineModel::selectionAt(const QModelIndex& index) const
 QModelIndex OutlineModel::childHolding(BlockId block, size_t unit) const
 {
     const auto& children = (*m_open.tree)[block].children;
-    return createIndex(static_cast<int>(std::ranges::upper_bound(children, unit, {}, &Block::Child::unit) - children.begin()) - 1, 0, static_cast<quintptr>(block));
+    return createIndex(
+        static_cast<int>(std::ranges::upper_bound(children, unit, {}, &Block::Child::unit) - children.begin()) - 1, 0,
+        static_cast<quintptr>(block));
 }
 
 QModelIndex OutlineModel::indexOf(const Selection& selection) const
 {
     if (m_found) {
         const auto found = std::ranges::lower_bound(*m_found, selection.node);
-        return found != m_found->end() && *found == selection.node ? index(static_cast<int>(found - m_found->begin()), 0) : QModelIndex();
+        return found != m_found->end() && *found == selection.node
+                   ? index(static_cast<int>(found - m_found->begin()), 0)
+                   : QModelIndex();
     }
     if (selection.node != NodeId::None)
         return childHolding(m_open.tree->blockOf(selection.node), m_open.tree->unitOfNode[selection.node]);
@@ -45,7 +49,8 @@ QModelIndex OutlineModel::indexOf(const Selection& selection) const
 
 QModelIndex OutlineModel::index(int row, int column, const QModelIndex& parent) const
 {
-    return hasIndex(row, column, parent) ? createIndex(row, column, static_cast<quintptr>(blockAt(parent))) : QModelIndex();
+    return hasIndex(row, column, parent) ? createIndex(row, column, static_cast<quintptr>(blockAt(parent)))
+                                         : QModelIndex();
 }
 
 QModelIndex OutlineModel::parent(const QModelIndex& index) const
@@ -70,7 +75,8 @@ QVariant OutlineModel::data(const QModelIndex& index, int role) const
         return node ? QVariant(Theme(QGuiApplication::palette()).of(traitsOf(*node).category)) : QVariant();
     if (node)
         return role == Qt::ToolTipRole ? tooltipOf(qs(node->title())) : qs(m_found ? node->label : node->opType);
-    const std::string& name = item.block != BlockId::None ? (*m_open.tree)[item.block].name : (*m_open.model)[item.value].name();
+    const std::string& name =
+        item.block != BlockId::None ? (*m_open.tree)[item.block].name : (*m_open.model)[item.value].name();
     return role == Qt::ToolTipRole ? tooltipOf(qs(name)) : qs(name);
 }
 

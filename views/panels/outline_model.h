@@ -26,7 +26,10 @@ public:
 private:
     /// An index holds its parent block. This is that of the child of `block` that holds a unit.
     QModelIndex childHolding(BlockId block, size_t unit) const;
-    BlockId blockAt(const QModelIndex& index) const { return index.isValid() ? selectionAt(index).block : BlockId::Root; }
+    BlockId blockAt(const QModelIndex& index) const
+    {
+        return index.isValid() ? selectionAt(index).block : BlockId::Root;
+    }
 
     OpenModel m_open;
     std::optional<std::vector<NodeId>> m_found;

@@ -37,12 +37,14 @@ std::vector<NodeId> nodesMatching(const QString& query, const QStringList& descr
     std::vector<QRegularExpression> patterns;
     for (const QString& word : QString(query).replace(u'×', 'x').split(' ', Qt::SkipEmptyParts)) {
         const bool isList = word.contains("=[");
-        patterns.emplace_back(QRegularExpression(word).isValid() && !isList ? word : QRegularExpression::escape(word), QRegularExpression::CaseInsensitiveOption | QRegularExpression::MultilineOption);
+        patterns.emplace_back(QRegularExpression(word).isValid() && !isList ? word : QRegularExpression::escape(word),
+                              QRegularExpression::CaseInsensitiveOption | QRegularExpression::MultilineOption);
     }
     std::vector<NodeId> found;
     for (const auto& [node, description] : descriptions | std::views::enumerate) {
         throwIfStopped(stop);
-        if (std::ranges::all_of(patterns, [&](const QRegularExpression& pattern) { return description.contains(pattern); }))
+        if (std::ranges::all_of(patterns,
+                                [&](const QRegularExpression& pattern) { return description.contains(pattern); }))
             found.push_back(static_cast<NodeId>(node));
     }
     return found;
@@ -50,11 +52,13 @@ std::vector<NodeId> nodesMatching(const QString& query, const QStringList& descr
 
 } // namespace
 
-OutlinePanel::OutlinePanel(Document& document, QWidget* parent) : QWidget(parent), m_document(document), m_query(new QLineEdit), m_count(new QLabel), m_tree(new QTreeView)
+OutlinePanel::OutlinePanel(Document& document, QWidget* parent)
+    : QWidget(parent), m_document(document), m_query(new QLineEdit), m_count(new QLabel), m_tree(new QTreeView)
 {
     m_query->setObjectName("search");
     m_query->setPlaceholderText(tr("Search (Ctrl+F)"));
-    m_query->setToolTip(tr("Names, types, attributes, shapes and dtypes, such as: conv strides=[2,2] 1x64x\nEach word may be a regular expression."));
+    m_query->setToolTip(tr("Names, types, attributes, shapes and dtypes, such as: conv strides=[2,2] 1x64x\nEach word "
+                           "may be a regular expression."));
     m_query->setClearButtonEnabled(true);
     m_count->hide();
     m_tree->setObjectName("outline");
@@ -81,10 +85,11 @@ OutlinePanel::OutlinePanel(Document& document, QWidget* parent) : QWidget(parent
     connect(&document, &Document::selectionChanged, this, &OutlinePanel::followSelection);
     connect(m_query, &QLineEdit::textChanged, this, &OutlinePanel::search);
     connect(m_query, &QLineEdit::returnPressed, this, &OutlinePanel::chooseNext);
-    connect(m_tree->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this](const QItemSelection& selected) {
-        if (!m_isFollowing && !selected.isEmpty())
-            m_document.select(m_outline.selectionAt(selected.indexes().first()));
-    });
+    connect(m_tree->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            [this](const QItemSelection& selected) {
+                if (!m_isFollowing && !selected.isEmpty())
+                    m_document.select(m_outline.selectionAt(selected.indexes().first()));
+            });
 }
 
 void OutlinePanel::startSearch()
@@ -102,14 +107,15 @@ void OutlinePanel::search()
         m_outline.display(m_document.opened(), {});
         return;
     }
-    m_searcher.post([this, query, open = m_document.opened(), descriptions = m_descriptions](const JobQueue::Context& job) {
-        for (const Node& node : open.model->nodes | std::views::drop(descriptions->size()))
-            *descriptions << descriptionOf(open, node);
-        job.deliver([this, open, found = nodesMatching(query, *descriptions, job.stop())] {
-            m_outline.display(open, found);
-            m_count->setText(qs(counted(std::ssize(found), "node")));
+    m_searcher.post(
+        [this, query, open = m_document.opened(), descriptions = m_descriptions](const JobQueue::Context& job) {
+            for (const Node& node : open.model->nodes | std::views::drop(descriptions->size()))
+                *descriptions << descriptionOf(open, node);
+            job.deliver([this, open, found = nodesMatching(query, *descriptions, job.stop())] {
+                m_outline.display(open, found);
+                m_count->setText(qs(counted(std::ssize(found), "node")));
+            });
         });
-    });
 }
 
 void OutlinePanel::chooseNext()

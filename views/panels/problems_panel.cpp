@@ -23,15 +23,22 @@ QString ProblemsPanel::compose()
         return {};
     const Theme theme(palette());
     const auto line = [&](const QColor& colour, const QString& kind, const QString& message, NodeId node) {
-        return row("<b style='color:" + colour.name() + "'>" + kind + "</b>", message + (node == NodeId::None ? "" : "&nbsp;&nbsp;" + link(tr("Show"), [this, node] { m_document.select({node}); })));
+        return row("<b style='color:" + colour.name() + "'>" + kind + "</b>",
+                   message + (node == NodeId::None ? "" : "&nbsp;&nbsp;" + link(tr("Show"), [this, node] {
+                                                              m_document.select({node});
+                                                          })));
     };
     QString rows;
     for (const Problem& problem : m_document.problems() | std::views::take(mostShown))
-        rows += line(theme.of(problem.severity == Severity::Error ? Status::Origin : Status::Inherited), escaped(problem.kind), escaped(problem.message), problem.node);
+        rows += line(theme.of(problem.severity == Severity::Error ? Status::Origin : Status::Inherited),
+                     escaped(problem.kind), escaped(problem.message), problem.node);
     const std::string& backend = m_document.request().backend;
     if (const BackendCatalog& backends = *m_document.environment().backends; backends.has(backend)) {
         for (const auto& [reason, nodes] : unsupportedNodes(m_document.model(), *backends.get(backend)))
-            rows += line(theme.dimText(), tr("fallback"), escaped(formatted("{} cannot run {}: {}", backend, counted(std::ssize(nodes), "node"), reason)), nodes[0]);
+            rows +=
+                line(theme.dimText(), tr("fallback"),
+                     escaped(formatted("{} cannot run {}: {}", backend, counted(std::ssize(nodes), "node"), reason)),
+                     nodes[0]);
     }
     if (m_document.problems().size() > mostShown)
         rows += row({}, dim(tr("There are more; opscope info --json lists them all.")));

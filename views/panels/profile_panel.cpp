@@ -22,8 +22,12 @@ struct Total {
 
 void fill(QTreeWidgetItem& item, std::string_view name, const Total& total, double allSeconds)
 {
-    const auto rounded = [](double number, double unit) { return std::isfinite(number) ? std::round(number * unit) / unit : 0; };
-    const QVariantList cells{qs(name), total.runs, rounded(1000 * total.seconds, 1000), rounded(100 * total.seconds / allSeconds, 10), rounded(total.operations / total.seconds / 1e9, 10)};
+    const auto rounded = [](double number, double unit) {
+        return std::isfinite(number) ? std::round(number * unit) / unit : 0;
+    };
+    const QVariantList cells{qs(name), total.runs, rounded(1000 * total.seconds, 1000),
+                             rounded(100 * total.seconds / allSeconds, 10),
+                             rounded(total.operations / total.seconds / 1e9, 10)};
     for (int column = 0; column < cells.size(); ++column) {
         item.setData(column, Qt::DisplayRole, cells[column]);
         item.setTextAlignment(column, Qt::AlignVCenter | (column == 0 ? Qt::AlignLeft : Qt::AlignRight));
@@ -32,7 +36,8 @@ void fill(QTreeWidgetItem& item, std::string_view name, const Total& total, doub
 
 } // namespace
 
-ProfilePanel::ProfilePanel(Document& document, const RunController& run, QWidget* parent) : QTreeWidget(parent), m_run(run)
+ProfilePanel::ProfilePanel(Document& document, const RunController& run, QWidget* parent)
+    : QTreeWidget(parent), m_run(run)
 {
     setHeaderLabels({tr("Operator"), tr("Runs"), tr("ms"), tr("% of the time"), tr("GFLOP/s"), ""});
     setColumnWidth(0, 360);
@@ -63,7 +68,8 @@ void ProfilePanel::rebuild()
     const Results& results = m_run.results();
     Total all;
     std::map<std::string, std::pair<Total, std::map<NodeId, Total>>> types;
-    for (const auto step : results.layers | std::views::chunk_by([](const Layer& a, const Layer& b) { return a.step == b.step; })) {
+    for (const auto step :
+         results.layers | std::views::chunk_by([](const Layer& a, const Layer& b) { return a.step == b.step; })) {
         auto& [ofType, ofNodes] = types[results.plan->model()[step.front().site.node].opType];
         for (Total* total : {&all, &ofType, &ofNodes[step.front().site.node]})
             total->add(step.front());

@@ -7,9 +7,13 @@
 namespace opscope {
 
 TensorPanel::TensorPanel(const Document& document, RunController& run, QWidget* parent)
-    : TensorViewer(document.environment().workers, parent), m_document(document), m_run(run), m_isolated(new QCheckBox(tr("Isolated")))
+    : TensorViewer(document.environment().workers, parent),
+      m_document(document),
+      m_run(run),
+      m_isolated(new QCheckBox(tr("Isolated")))
 {
-    m_isolated->setToolTip(tr("Show what this node gives on the reference's inputs, so that only its own error remains"));
+    m_isolated->setToolTip(
+        tr("Show what this node gives on the reference's inputs, so that only its own error remains"));
     addControl(m_isolated);
     connect(m_isolated, &QCheckBox::toggled, this, &TensorPanel::follow);
     connect(&document, &Document::modelChanged, this, [this] { m_shown.reset(); });
@@ -30,11 +34,16 @@ void TensorPanel::follow()
         return;
     const Model& model = m_document.model();
     const Selection& selection = m_document.selection();
-    const NodeId node = selection.block != BlockId::None && m_document.tree()[selection.block].nodeCount > 0 ? m_document.tree().nodesOf(selection.block).back() : selection.node;
-    const ValueId id = selection.value != ValueId::None || node == NodeId::None || model[node].outputs.empty() ? selection.value : model[node].outputs[0];
+    const NodeId node = selection.block != BlockId::None && m_document.tree()[selection.block].nodeCount > 0
+                            ? m_document.tree().nodesOf(selection.block).back()
+                            : selection.node;
+    const ValueId id = selection.value != ValueId::None || node == NodeId::None || model[node].outputs.empty()
+                           ? selection.value
+                           : model[node].outputs[0];
     const Layer* layer = m_run.layerOf(id, selection.step);
     const PlanPtr& plan = m_run.results().plan;
-    if (const std::tuple shown(id, layer ? layer->step : -1, plan, m_isolated->isChecked()); std::exchange(m_shown, shown) == shown)
+    if (const std::tuple shown(id, layer ? layer->step : -1, plan, m_isolated->isChecked());
+        std::exchange(m_shown, shown) == shown)
         return;
 
     const auto input = std::ranges::find(model.main().inputs, id);
@@ -44,9 +53,11 @@ void TensorPanel::follow()
     } else if (layer) {
         showLayer(*layer);
     } else if (const Value* weight = weightBehind(model, id)) {
-        display(qs(weight->name()), m_document.analysis()[id].format, [lazy = *weight->weight] { return std::pair(Datum(lazy.read()), Datum()); });
+        display(qs(weight->name()), m_document.analysis()[id].format,
+                [lazy = *weight->weight] { return std::pair(Datum(lazy.read()), Datum()); });
     } else if (plan && input != model.main().inputs.end()) {
-        const Datum& datum = plan->inputs.samples[m_run.site() ? m_run.site()->sample : 0][input - model.main().inputs.begin()];
+        const Datum& datum =
+            plan->inputs.samples[m_run.site() ? m_run.site()->sample : 0][input - model.main().inputs.begin()];
         display(qs(model[id].name()), m_document.analysis()[id].format, [datum] { return std::pair(datum, Datum()); });
     } else {
         displayMessage(tr("%1 has not been computed yet. Run to it with Ctrl+F10.").arg(qs(model[id].name())));
@@ -55,15 +66,17 @@ void TensorPanel::follow()
 
 void TensorPanel::showLayer(const Layer& layer)
 {
-    m_run.fetch(layer.step, this, [this, id = layer.value, slot = layer.slot, asked = m_shown](const StepValues& values) {
-        if (asked != m_shown)
-            return;
-        const bool isIsolated = (m_isolated->isChecked() || values.ours[slot].isAbsent()) && !values.replayed[slot].isAbsent();
-        std::pair sides(isIsolated ? values.replayed[slot] : values.ours[slot], values.theirs[slot]);
-        if (m_run.results().plan->subject == Subject::Dump && !sides.second.isAbsent())
-            std::swap(sides.first, sides.second);
-        display(qs(m_document.model()[id].name()), m_document.analysis()[id].format, [sides] { return sides; });
-    });
+    m_run.fetch(
+        layer.step, this, [this, id = layer.value, slot = layer.slot, asked = m_shown](const StepValues& values) {
+            if (asked != m_shown)
+                return;
+            const bool isIsolated =
+                (m_isolated->isChecked() || values.ours[slot].isAbsent()) && !values.replayed[slot].isAbsent();
+            std::pair sides(isIsolated ? values.replayed[slot] : values.ours[slot], values.theirs[slot]);
+            if (m_run.results().plan->subject == Subject::Dump && !sides.second.isAbsent())
+                std::swap(sides.first, sides.second);
+            display(qs(m_document.model()[id].name()), m_document.analysis()[id].format, [sides] { return sides; });
+        });
 }
 
 } // namespace opscope

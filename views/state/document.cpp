@@ -17,7 +17,8 @@ Document::Document(Environment environment) : m_environment(std::move(environmen
 void Document::open(const Request& request)
 {
     load(request.model, [request] {
-        return request.model.extension() == workspaceExtension ? loadWorkspace(request.model) : Workspace{request, {}, loadModel(request.model)};
+        return request.model.extension() == workspaceExtension ? loadWorkspace(request.model)
+                                                               : Workspace{request, {}, loadModel(request.model)};
     });
 }
 
@@ -31,7 +32,8 @@ void Document::load(const std::filesystem::path& source, std::function<Workspace
     m_loader.replace([this, source, read = std::move(read), environment = m_environment](const JobQueue::Context& job) {
         const Workspace workspace = read();
         const Model& model = *workspace.model;
-        const OpenModel open{workspace.model, analyze(model, workspace.request.assumptions, environment), std::make_shared<BlockTree>(model)};
+        const OpenModel open{workspace.model, analyze(model, workspace.request.assumptions, environment),
+                             std::make_shared<BlockTree>(model)};
         job.deliver([this, source, workspace, open, problems = structuralProblems(model, *open.analysis)] {
             m_analyzer.cancel();
             m_weightChecker.cancel();
@@ -75,7 +77,8 @@ void Document::checkWeights()
 
 void Document::reanalyze()
 {
-    m_analyzer.replace([this, model = m_open.model, assumptions = m_request.assumptions, environment = m_environment](const JobQueue::Context& job) {
+    m_analyzer.replace([this, model = m_open.model, assumptions = m_request.assumptions,
+                        environment = m_environment](const JobQueue::Context& job) {
         const auto analysis = analyze(*model, assumptions, environment);
         job.deliver([this, analysis, problems = structuralProblems(*model, *analysis)] {
             m_open.analysis = analysis;

@@ -23,8 +23,11 @@ bool isWithin(const Model& model, NodeId node, NodeId owner)
 class RunController::Engine {
 public:
     explicit Engine(RunController& controller)
-        : m_controller(controller), m_request(controller.m_document.request()), m_model(controller.m_document.opened().model),
-          m_environment(controller.m_document.environment()), m_memoryBudget(controller.m_memoryBudget)
+        : m_controller(controller),
+          m_request(controller.m_document.request()),
+          m_model(controller.m_document.opened().model),
+          m_environment(controller.m_document.environment()),
+          m_memoryBudget(controller.m_memoryBudget)
     {}
 
     bool hasStarted() const { return m_debugger.has_value(); }
@@ -32,19 +35,23 @@ public:
     Debugger& debugger(const JobQueue::Context& job)
     {
         if (!m_debugger)
-            m_debugger.emplace(prepare(m_request, m_model, nullptr, m_environment, job.stop()), m_environment, m_memoryBudget);
+            m_debugger.emplace(prepare(m_request, m_model, nullptr, m_environment, job.stop()), m_environment,
+                               m_memoryBudget);
         return *m_debugger;
     }
 
     std::optional<std::string> run(const Arrival& arrived, const Breakpoints& breakpoints, const JobQueue::Context& job)
     {
         auto due = std::chrono::steady_clock::now() + publishingInterval;
-        return debugger(job).run(arrived, breakpoints, [&](const StepResult&) {
-            if (std::chrono::steady_clock::now() >= due) {
-                publish(job);
-                due = std::chrono::steady_clock::now() + publishingInterval;
-            }
-        }, job.stop());
+        return debugger(job).run(
+            arrived, breakpoints,
+            [&](const StepResult&) {
+                if (std::chrono::steady_clock::now() >= due) {
+                    publish(job);
+                    due = std::chrono::steady_clock::now() + publishingInterval;
+                }
+            },
+            job.stop());
     }
 
     void publish(const JobQueue::Context& job)
@@ -53,8 +60,13 @@ public:
             return;
         const Results& results = m_debugger->results();
         const size_t first = m_debugger->takeFirstChangedLayer();
-        Results update{results.plan, {results.layers.begin() + static_cast<ptrdiff_t>(first), results.layers.end()}, results.findings, results.notices, results.isComplete};
-        job.deliver([&controller = m_controller, first, update = std::move(update), site = results.isComplete ? std::nullopt : std::optional(m_debugger->site()),
+        Results update{results.plan,
+                       {results.layers.begin() + static_cast<ptrdiff_t>(first), results.layers.end()},
+                       results.findings,
+                       results.notices,
+                       results.isComplete};
+        job.deliver([&controller = m_controller, first, update = std::move(update),
+                     site = results.isComplete ? std::nullopt : std::optional(m_debugger->site()),
                      position = m_debugger->position(), progress = m_debugger->progress()] {
             std::vector<Layer> layers = std::move(controller.m_results.layers);
             layers.resize(first);
@@ -76,7 +88,8 @@ private:
     std::optional<Debugger> m_debugger;
 };
 
-RunController::RunController(Document& document, int64_t memoryBudget) : m_document(document), m_memoryBudget(memoryBudget)
+RunController::RunController(Document& document, int64_t memoryBudget)
+    : m_document(document), m_memoryBudget(memoryBudget)
 {
     connect(&m_worker, &JobQueue::failed, this, &RunController::failed);
     connect(&m_worker, &JobQueue::busyChanged, this, &RunController::busyChanged);
@@ -87,7 +100,9 @@ RunController::RunController(Document& document, int64_t memoryBudget) : m_docum
 
 const Layer* RunController::layerOf(ValueId value, std::optional<size_t> step) const
 {
-    const auto found = std::ranges::find_if(m_results.layers | std::views::reverse, [&](const Layer& layer) { return layer.value == value && (!step || layer.step <= *step); });
+    const auto found = std::ranges::find_if(m_results.layers | std::views::reverse, [&](const Layer& layer) {
+        return layer.value == value && (!step || layer.step <= *step);
+    });
     return found == m_results.layers.rend() ? nullptr : &*found;
 }
 
@@ -122,7 +137,8 @@ void RunController::command(Command work)
 
 void RunController::runUntil(std::function<Arrival(const Site&)> arrivalFrom)
 {
-    command([arrivalFrom = std::move(arrivalFrom), breakpoints = m_document.breakpoints()](Engine& engine, const JobQueue::Context& job) -> std::optional<std::string> {
+    command([arrivalFrom = std::move(arrivalFrom), breakpoints = m_document.breakpoints()](
+                Engine& engine, const JobQueue::Context& job) -> std::optional<std::string> {
         const bool isFresh = !engine.hasStarted();
         const Debugger& debugger = engine.debugger(job);
         if (debugger.finished())
@@ -152,8 +168,10 @@ void RunController::stepOver(BlockId block)
         const bool isModule = block != BlockId::None && (*open.tree)[block].body == GraphId::None;
         if (isModule && open.tree->contains(block, start.node))
             return [block, open](const Site& site) { return !open.tree->contains(block, site.node); };
-        const Graph& body = model[block == BlockId::None || isModule ? model[start.node].graph : (*open.tree)[block].body];
-        const bool startsHere = body.nodes.front() == start.node && (start.iterations.empty() || start.iterations.back() == 0);
+        const Graph& body =
+            model[block == BlockId::None || isModule ? model[start.node].graph : (*open.tree)[block].body];
+        const bool startsHere =
+            body.nodes.front() == start.node && (start.iterations.empty() || start.iterations.back() == 0);
         if (body.owner == NodeId::None || (block == BlockId::None && !startsHere))
             return [](const Site&) { return true; };
         return [owner = body.owner, open](const Site& site) { return !isWithin(*open.model, site.node, owner); };
@@ -163,7 +181,9 @@ void RunController::stepOver(BlockId block)
 void RunController::stepOut()
 {
     runUntil([model = m_document.opened().model](const Site& start) {
-        return [model, owner = (*model)[(*model)[start.node].graph].owner](const Site& site) { return !isWithin(*model, site.node, owner); };
+        return [model, owner = (*model)[(*model)[start.node].graph].owner](const Site& site) {
+            return !isWithin(*model, site.node, owner);
+        };
     });
 }
 
@@ -182,8 +202,10 @@ void RunController::runTo(NodeId node)
         const bool isFresh = !engine.hasStarted();
         Debugger& debugger = engine.debugger(job);
         const auto& layers = debugger.results().layers;
-        const auto last = std::ranges::find(layers | std::views::reverse, node, [](const Layer& layer) { return layer.site.node; });
-        const bool comesAgain = last != layers.rend() && !debugger.finished() && !last->site.iterations.empty() && !debugger.site().iterations.empty();
+        const auto last =
+            std::ranges::find(layers | std::views::reverse, node, [](const Layer& layer) { return layer.site.node; });
+        const bool comesAgain = last != layers.rend() && !debugger.finished() && !last->site.iterations.empty() &&
+                                !debugger.site().iterations.empty();
         if (last != layers.rend() && !comesAgain)
             debugger.rewind(last->step, job.stop());
         else if (!debugger.finished() && (debugger.site().node != node || (comesAgain && !isFresh)))
@@ -196,7 +218,8 @@ void RunController::fetch(size_t step, QObject* receiver, std::function<void(con
 {
     if (step >= m_position)
         return;
-    m_worker.post([engine = m_engine, step, receiver = QPointer(receiver), receive = std::move(receive)](const JobQueue::Context& job) {
+    m_worker.post([engine = m_engine, step, receiver = QPointer(receiver),
+                   receive = std::move(receive)](const JobQueue::Context& job) {
         if (step >= engine->debugger(job).position())
             return; // The run has gone back since.
         job.deliver([receiver, receive, values = engine->debugger(job).valuesOf(step, job.stop())] {
@@ -211,7 +234,8 @@ void RunController::inBackground(std::function<std::string(const Results&, const
     if (!m_engine)
         m_engine = std::make_shared<Engine>(*this);
     m_worker.post([this, engine = m_engine, work = std::move(work)](const JobQueue::Context& job) {
-        job.deliver([this, message = work(engine->debugger(job).results(), job.stop())] { emit reported(qs(message)); });
+        job.deliver(
+            [this, message = work(engine->debugger(job).results(), job.stop())] { emit reported(qs(message)); });
     });
 }
 

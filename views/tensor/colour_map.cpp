@@ -34,20 +34,26 @@ ColourMap::ColourMap(const TensorSet& tensors, Side side) : m_colours(coloursOf(
 
 QImage ColourMap::bar() const
 {
-    return QImage(reinterpret_cast<const uchar*>(m_colours.data()), static_cast<int>(m_colours.size()), 1, QImage::Format_RGB32).copy();
+    return QImage(reinterpret_cast<const uchar*>(m_colours.data()), static_cast<int>(m_colours.size()), 1,
+                  QImage::Format_RGB32)
+        .copy();
 }
 
 Viewport Viewport::fitting(const Slice& slice, const QSizeF& size)
 {
-    const QSizeF cells(static_cast<double>(std::max<int64_t>(slice.columns, 1)), static_cast<double>(std::max<int64_t>(slice.rows, 1)));
+    const QSizeF cells(static_cast<double>(std::max<int64_t>(slice.columns, 1)),
+                       static_cast<double>(std::max<int64_t>(slice.rows, 1)));
     const double zoom = std::max(1e-9, std::min({size.width() / cells.width(), size.height() / cells.height(), 80.0}));
     return {{(cells.width() - size.width() / zoom) / 2, (cells.height() - size.height() / zoom) / 2}, zoom};
 }
 
-QImage renderSlice(const Slice& slice, const Viewport& viewport, const QSize& size, const std::function<QRgb(int64_t)>& colourAt)
+QImage renderSlice(const Slice& slice, const Viewport& viewport, const QSize& size,
+                   const std::function<QRgb(int64_t)>& colourAt)
 {
     QImage image(size, QImage::Format_ARGB32_Premultiplied);
-    const auto cellAt = [&](double origin, int pixel) { return static_cast<int64_t>(std::floor(origin + (pixel + 0.5) / viewport.zoom)); };
+    const auto cellAt = [&](double origin, int pixel) {
+        return static_cast<int64_t>(std::floor(origin + (pixel + 0.5) / viewport.zoom));
+    };
     for (int y = 0; y < image.height(); ++y) {
         auto* line = reinterpret_cast<QRgb*>(image.scanLine(y));
         const int64_t row = cellAt(viewport.origin.y(), y);
@@ -66,7 +72,8 @@ QImage renderSlice(const Slice& slice, const Viewport& viewport, const QSize& si
 QImage thumbnailOf(const TensorSet& tensors, Side side, const Slice& slice, const QSize& size)
 {
     const ColourMap colours(tensors, side);
-    return renderSlice(slice, Viewport::fitting(slice, size), size, [&](int64_t offset) { return colours(tensors.at(side, offset)); });
+    return renderSlice(slice, Viewport::fitting(slice, size), size,
+                       [&](int64_t offset) { return colours(tensors.at(side, offset)); });
 }
 
 } // namespace opscope

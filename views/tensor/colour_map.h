@@ -35,7 +35,8 @@ struct Viewport {
 };
 
 /// Samples one element for each pixel, so its cost does not depend on the tensor. Outside the slice it is transparent.
-QImage renderSlice(const Slice& slice, const Viewport& viewport, const QSize& size, const std::function<QRgb(int64_t offset)>& colourAt);
+QImage renderSlice(const Slice& slice, const Viewport& viewport, const QSize& size,
+                   const std::function<QRgb(int64_t offset)>& colourAt);
 
 /// The whole slice of one side, as large as fits in `size`.
 QImage thumbnailOf(const TensorSet& tensors, Side side, const Slice& slice, const QSize& size);

@@ -6,7 +6,8 @@
 
 namespace opscope {
 
-SliceBar::SliceBar(QWidget* parent) : QWidget(parent), m_layout(new QHBoxLayout(this)), m_rows(new QComboBox), m_columns(new QComboBox)
+SliceBar::SliceBar(QWidget* parent)
+    : QWidget(parent), m_layout(new QHBoxLayout(this)), m_rows(new QComboBox), m_columns(new QComboBox)
 {
     m_layout->setContentsMargins({});
     m_rows->setToolTip(tr("The axis that runs down"));
@@ -15,7 +16,8 @@ SliceBar::SliceBar(QWidget* parent) : QWidget(parent), m_layout(new QHBoxLayout(
         box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
         m_layout->addWidget(box);
         connect(box, &QComboBox::activated, this, [this, box](int index) {
-            auto [chosen, other] = box == m_rows ? std::tie(m_rowAxis, m_columnAxis) : std::tie(m_columnAxis, m_rowAxis);
+            auto [chosen, other] =
+                box == m_rows ? std::tie(m_rowAxis, m_columnAxis) : std::tie(m_columnAxis, m_rowAxis);
             const int64_t before = std::exchange(chosen, index - 1);
             if (other == chosen)
                 other = before;

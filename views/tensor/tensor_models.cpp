@@ -52,17 +52,21 @@ QVariant ValueTableModel::headerData(int section, Qt::Orientation orientation, i
 {
     if (role != Qt::DisplayRole)
         return {};
-    return static_cast<qint64>(orientation == Qt::Vertical && m_slice.rowAxis < 0 ? section * m_slice.columns : section);
+    return static_cast<qint64>(orientation == Qt::Vertical && m_slice.rowAxis < 0 ? section * m_slice.columns
+                                                                                  : section);
 }
 
 void ChannelGridModel::display(TensorSetPtr tensors, const Slice& slice, Side side, bool worstFirst)
 {
     beginResetModel();
     std::tie(m_tensors, m_slice, m_side) = std::tuple(std::move(tensors), slice, side);
-    m_channels.resize(m_tensors && m_tensors->channelAxis() ? std::min(m_tensors->shape()[*m_tensors->channelAxis()], mostSections) : 0);
+    m_channels.resize(m_tensors && m_tensors->channelAxis()
+                          ? std::min(m_tensors->shape()[*m_tensors->channelAxis()], mostSections)
+                          : 0);
     std::ranges::iota(m_channels, 0);
     if (worstFirst)
-        std::ranges::stable_sort(m_channels, std::greater(), [&](int64_t channel) { return m_tensors->channelError(channel); });
+        std::ranges::stable_sort(m_channels, std::greater(),
+                                 [&](int64_t channel) { return m_tensors->channelError(channel); });
     endResetModel();
 }
 
@@ -77,7 +81,8 @@ QVariant ChannelGridModel::data(const QModelIndex& index, int role) const
         return {};
     const int64_t channel = channelAt(index);
     if (role == Qt::DisplayRole)
-        return qs(m_tensors->hasReference() ? formatted("{}: {:.2g}", channel, m_tensors->channelError(channel)) : std::to_string(channel));
+        return qs(m_tensors->hasReference() ? formatted("{}: {:.2g}", channel, m_tensors->channelError(channel))
+                                            : std::to_string(channel));
     if (role != Qt::DecorationRole)
         return {};
     Slice slice = m_slice;

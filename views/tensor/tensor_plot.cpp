@@ -43,7 +43,8 @@ void TensorPlot::paintEvent(QPaintEvent* /*event*/)
         paintScatter(painter);
 }
 
-void TensorPlot::paintAxes(QPainter& painter, std::pair<double, double> x, std::pair<double, double> y, const QString& caption) const
+void TensorPlot::paintAxes(QPainter& painter, std::pair<double, double> x, std::pair<double, double> y,
+                           const QString& caption) const
 {
     const QRectF area = plotArea();
     const QRectF below(area.left(), area.bottom() + 2, area.width(), 20);
@@ -60,15 +61,22 @@ void TensorPlot::paintHistograms(QPainter& painter) const
 {
     const Theme theme(palette());
     const QRectF area = plotArea();
-    const auto most = static_cast<double>(std::max({std::ranges::max(m_tensors->histogram(Side::Ours)), std::ranges::max(m_tensors->histogram(Side::Reference)), int64_t{1}}));
-    for (const auto& [side, colour] : {std::pair(Side::Reference, theme.of(Status::Inherited)), {Side::Ours, theme.accent()}}) {
+    const auto most =
+        static_cast<double>(std::max({std::ranges::max(m_tensors->histogram(Side::Ours)),
+                                      std::ranges::max(m_tensors->histogram(Side::Reference)), int64_t{1}}));
+    for (const auto& [side, colour] :
+         {std::pair(Side::Reference, theme.of(Status::Inherited)), {Side::Ours, theme.accent()}}) {
         for (const auto [bin, count] : m_tensors->histogram(side) | std::views::enumerate) {
             const double height = area.height() * std::log1p(count) / std::log1p(most);
             const double width = area.width() / TensorSet::bins;
-            painter.fillRect(QRectF(area.left() + width * static_cast<double>(bin), area.bottom() - height, width - 1, height), translucent(colour, 130));
+            painter.fillRect(
+                QRectF(area.left() + width * static_cast<double>(bin), area.bottom() - height, width - 1, height),
+                translucent(colour, 130));
         }
     }
-    paintAxes(painter, m_tensors->range(Side::Ours), {0, most}, m_tensors->hasReference() ? tr("Counts on a log scale: ours in blue, the reference in orange") : tr("Counts on a log scale"));
+    paintAxes(painter, m_tensors->range(Side::Ours), {0, most},
+              m_tensors->hasReference() ? tr("Counts on a log scale: ours in blue, the reference in orange")
+                                        : tr("Counts on a log scale"));
 }
 
 void TensorPlot::paintChannelErrors(QPainter& painter) const
@@ -85,7 +93,9 @@ void TensorPlot::paintChannelErrors(QPainter& painter) const
     const double width = area.width() / static_cast<double>(bars.size());
     for (const auto [index, bar] : bars | std::views::enumerate) {
         const double height = most > 0 ? area.height() * bar / most : 0;
-        painter.fillRect(QRectF(area.left() + width * static_cast<double>(index), area.bottom() - height, std::max(1.0, width - 1), height), Theme(palette()).accent());
+        painter.fillRect(QRectF(area.left() + width * static_cast<double>(index), area.bottom() - height,
+                                std::max(1.0, width - 1), height),
+                         Theme(palette()).accent());
     }
     paintAxes(painter, {0, channels - 1}, {0, most}, tr("Relative error of each channel; click one to see it"));
 }
@@ -95,22 +105,29 @@ void TensorPlot::paintScatter(QPainter& painter) const
     const Theme theme(palette());
     const QRectF area = plotArea();
     const auto [low, high] = m_tensors->range(Side::Ours);
-    const auto share = [&](Side side, int64_t offset) { return high > low ? (m_tensors->at(side, offset) - low) / (high - low) : 0.5; };
+    const auto share = [&](Side side, int64_t offset) {
+        return high > low ? (m_tensors->at(side, offset) - low) / (high - low) : 0.5;
+    };
     painter.setPen(theme.border());
     painter.drawLine(area.bottomLeft(), area.topRight());
     const int64_t count = elementCount(m_tensors->shape());
     for (int64_t offset = 0; offset < count; offset += count / mostDots | 1) {
-        const QPointF dot(area.left() + area.width() * share(Side::Reference, offset), area.bottom() - area.height() * share(Side::Ours, offset));
+        const QPointF dot(area.left() + area.width() * share(Side::Reference, offset),
+                          area.bottom() - area.height() * share(Side::Ours, offset));
         if (std::isfinite(dot.x() + dot.y()) && area.contains(dot))
-            painter.fillRect(QRectF(dot - QPointF(1, 1), QSizeF(2, 2)), translucent(theme.accent(), count > 2000 ? 90 : 220));
+            painter.fillRect(QRectF(dot - QPointF(1, 1), QSizeF(2, 2)),
+                             translucent(theme.accent(), count > 2000 ? 90 : 220));
     }
-    paintAxes(painter, {low, high}, {low, high}, count > mostDots ? tr("Ours, upwards, against the reference: a sample of the elements") : tr("Ours, upwards, against the reference"));
+    paintAxes(painter, {low, high}, {low, high},
+              count > mostDots ? tr("Ours, upwards, against the reference: a sample of the elements")
+                               : tr("Ours, upwards, against the reference"));
 }
 
 void TensorPlot::mousePressEvent(QMouseEvent* event)
 {
     const double share = (event->position().x() - plotArea().left()) / plotArea().width();
-    if (m_kind == Kind::ChannelErrors && m_tensors && share >= 0 && share < 1 && !m_tensors->deviation().channels.empty())
+    if (m_kind == Kind::ChannelErrors && m_tensors && share >= 0 && share < 1 &&
+        !m_tensors->deviation().channels.empty())
         emit channelChosen(static_cast<qint64>(share * static_cast<double>(m_tensors->deviation().channels.size())));
 }
 

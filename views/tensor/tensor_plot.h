@@ -25,7 +25,8 @@ protected:
 
 private:
     QRectF plotArea() const;
-    void paintAxes(QPainter& painter, std::pair<double, double> x, std::pair<double, double> y, const QString& caption) const;
+    void paintAxes(QPainter& painter, std::pair<double, double> x, std::pair<double, double> y,
+                   const QString& caption) const;
     void paintHistograms(QPainter& painter) const;
     void paintChannelErrors(QPainter& painter) const;
     void paintScatter(QPainter& painter) const;

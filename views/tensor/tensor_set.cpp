@@ -34,11 +34,14 @@ TensorSet::TensorSet(const Tensor& ours, const Datum& reference, Format format, 
 
     for (size_t side = 0; side < m_exact.size(); ++side) {
         const Tensor& exact = m_exact[side];
-        const Tensor& floats = m_converted.emplace_back(canConvert(exact.dtype(), DType::Float32) ? convert(exact, DType::Float32) : zeros(DType::Float32, exact.shape()));
+        const Tensor& floats =
+            m_converted.emplace_back(canConvert(exact.dtype(), DType::Float32) ? convert(exact, DType::Float32)
+                                                                               : zeros(DType::Float32, exact.shape()));
         m_floats[side] = floats.values<float>().data();
         m_statistics[side] = statisticsOf(exact, workers);
         const Statistics shown = withoutMasks(floats, m_statistics[side]);
-        m_range = side == 0 ? std::pair(shown.min, shown.max) : std::pair(std::min(m_range.first, shown.min), std::max(m_range.second, shown.max));
+        m_range = side == 0 ? std::pair(shown.min, shown.max)
+                            : std::pair(std::min(m_range.first, shown.min), std::max(m_range.second, shown.max));
     }
     const auto [low, high] = m_range;
     const double binsPerUnit = high > low ? (bins - 0.001) / (high - low) : 0;
@@ -68,14 +71,18 @@ std::string TensorSet::exactText(Side side, int64_t offset) const
 {
     const auto element = [&](size_t which) { return copyStrided(m_exact[which], {}, {}, offset); };
     if (side == Side::Difference)
-        return canConvert(m_exact[0].dtype(), DType::Float64) ? formatted("{:.3g}", toScalar<double>(element(0)) - toScalar<double>(element(1))) : "";
+        return canConvert(m_exact[0].dtype(), DType::Float64)
+                   ? formatted("{:.3g}", toScalar<double>(element(0)) - toScalar<double>(element(1)))
+                   : "";
     const Tensor value = element(static_cast<size_t>(side));
     if (infoOf(value.dtype()).kind == DTypeKind::Complex)
-        return previewOf({value.dtype() == DType::Complex64 ? DType::Float32 : DType::Float64, {2}, value.storage()}, 2);
+        return previewOf({value.dtype() == DType::Complex64 ? DType::Float32 : DType::Float64, {2}, value.storage()},
+                         2);
     if (!isFloat(value.dtype()))
         return previewOf(value, 1);
     // The shortest digits that read back as the same number.
-    return value.dtype() == DType::Float64 ? formatted("{}", toScalar<double>(value)) : formatted("{}", toScalar<float>(value));
+    return value.dtype() == DType::Float64 ? formatted("{}", toScalar<double>(value))
+                                           : formatted("{}", toScalar<float>(value));
 }
 
 std::pair<double, double> TensorSet::range(Side side) const
@@ -91,13 +98,15 @@ double TensorSet::channelError(int64_t channel) const
     return std::sqrt(sums.error / std::max(sums.reference, 1e-3 * sums.error));
 }
 
-Slice::Slice(const Shape& shape, int64_t rowAxisOrNone, int64_t columnAxisOrNone, const Shape& indices) : rowAxis(rowAxisOrNone), columnAxis(columnAxisOrNone)
+Slice::Slice(const Shape& shape, int64_t rowAxisOrNone, int64_t columnAxisOrNone, const Shape& indices)
+    : rowAxis(rowAxisOrNone), columnAxis(columnAxisOrNone)
 {
     const Shape strides = stridesOf(shape);
     for (int64_t axis = 0; axis < std::ssize(shape); ++axis)
         base += axis == rowAxis || axis == columnAxis ? 0 : indices[axis] * strides[axis];
     std::tie(rows, rowStride) = rowAxis < 0 ? std::pair(1L, 0L) : std::pair(shape[rowAxis], strides[rowAxis]);
-    std::tie(columns, columnStride) = columnAxis < 0 ? std::pair(1L, 0L) : std::pair(shape[columnAxis], strides[columnAxis]);
+    std::tie(columns, columnStride) =
+        columnAxis < 0 ? std::pair(1L, 0L) : std::pair(shape[columnAxis], strides[columnAxis]);
     cells = elementCount(shape) == 0 ? 0 : rows * columns;
     if (rowAxis < 0 && columns > longestUnwrapped) {
         columns = static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(std::sqrt(cells))));
@@ -121,7 +130,8 @@ std::pair<int64_t, int64_t> naturalAxes(const Shape& shape, const Format& format
     std::pair<int64_t, int64_t> axes{-1, -1};
     // Of a small kernel, the channels are the better picture.
     for (int64_t axis = 0; axis < std::ssize(shape); ++axis) {
-        if (shape[axis] > 1 && (std::cmp_not_equal(axis, height) || axes.second < 0) && (std::cmp_not_equal(axis, width) || axes.first < 0))
+        if (shape[axis] > 1 && (std::cmp_not_equal(axis, height) || axes.second < 0) &&
+            (std::cmp_not_equal(axis, width) || axes.first < 0))
             axes = {axes.second, axis};
     }
     return axes;

@@ -70,7 +70,8 @@ struct Slice {
     /// -1 outside the slice.
     int64_t offsetAt(int64_t row, int64_t column) const
     {
-        const bool isInside = row >= 0 && column >= 0 && row < rows && column < columns && row * columns + column < cells;
+        const bool isInside =
+            row >= 0 && column >= 0 && row < rows && column < columns && row * columns + column < cells;
         return isInside ? base + row * rowStride + column * columnStride : -1;
     }
     /// The row and column of an element that is in it.

@@ -41,7 +41,8 @@ std::string summaryText(const TensorSet& tensors)
 {
     const Statistics& ours = tensors.statistics(Side::Ours);
     const Metrics& metrics = tensors.deviation().metrics;
-    std::string text = formatted("{} {}  ·  {:.4g} to {:.4g}, mean {:.4g}", toString(tensors.exact(Side::Ours)), tensors.format().name(), ours.min, ours.max, ours.mean);
+    std::string text = formatted("{} {}  ·  {:.4g} to {:.4g}, mean {:.4g}", toString(tensors.exact(Side::Ours)),
+                                 tensors.format().name(), ours.min, ours.max, ours.mean);
     if (ours.nans + ours.infs > 0)
         text += formatted("  ·  {} NaN (magenta), {} inf (cyan)", ours.nans, ours.infs);
     if (tensors.hasReference())
@@ -51,7 +52,8 @@ std::string summaryText(const TensorSet& tensors)
 
 } // namespace
 
-TensorViewer::TensorViewer(Workers workers, QWidget* parent) : QWidget(parent), m_workers(std::move(workers)), m_summary(new QLabel), m_pages(new QStackedWidget)
+TensorViewer::TensorViewer(Workers workers, QWidget* parent)
+    : QWidget(parent), m_workers(std::move(workers)), m_summary(new QLabel), m_pages(new QStackedWidget)
 {
     m_summary->setTextFormat(Qt::PlainText);
     m_summary->setObjectName("tensorSummary");
@@ -75,13 +77,15 @@ QLayout* TensorViewer::makeControls()
 {
     m_mode = new QComboBox;
     m_mode->setObjectName("tensorMode");
-    m_mode->addItems({tr("Heat map"), tr("All channels"), tr("RGB image"), tr("Values"), tr("Histogram"), tr("Error by channel"), tr("Against reference")});
+    m_mode->addItems({tr("Heat map"), tr("All channels"), tr("RGB image"), tr("Values"), tr("Histogram"),
+                      tr("Error by channel"), tr("Against reference")});
     m_side = new QComboBox;
     m_side->addItems({titleOf(Side::Ours), titleOf(Side::Reference), titleOf(Side::Difference)});
     m_readAs = new QComboBox;
     m_readAs->setObjectName("readAs");
     m_readAs->setToolTip(tr("Take our buffer to be in another layout"));
-    m_readAs->addItems({tr("Read as it is"), tr("Read as channels last"), tr("Read as channels first"), tr("Read as NC1HWC0"), tr("Read as FRACTAL_Z"), tr("Read as FRACTAL_NZ")});
+    m_readAs->addItems({tr("Read as it is"), tr("Read as channels last"), tr("Read as channels first"),
+                        tr("Read as NC1HWC0"), tr("Read as FRACTAL_Z"), tr("Read as FRACTAL_NZ")});
     m_worstFirst = new QCheckBox(tr("Worst first"));
     m_worst = new QPushButton(tr("Worst element"));
     m_worst->setObjectName("worstElement");
@@ -120,7 +124,8 @@ void TensorViewer::makePages()
     grid->setResizeMode(QListView::Adjust);
     grid->setUniformItemSizes(true);
     grid->setGridSize({ChannelGridModel::thumbnailSize + 24, ChannelGridModel::thumbnailSize + 26});
-    connect(grid, &QListView::activated, this, [this](const QModelIndex& index) { showChannel(m_channels.channelAt(index)); });
+    connect(grid, &QListView::activated, this,
+            [this](const QModelIndex& index) { showChannel(m_channels.channelAt(index)); });
     auto* table = new QTableView;
     table->setModel(&m_values);
     table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 4);
@@ -155,14 +160,19 @@ void TensorViewer::displayMessage(const QString& message)
 
 void TensorViewer::prepare()
 {
-    m_worker.replace([this, read = m_read, format = m_format, layout = static_cast<Layout>(m_readAs->currentIndex()), workers = m_workers](const JobQueue::Context& job) {
+    m_worker.replace([this, read = m_read, format = m_format, layout = static_cast<Layout>(m_readAs->currentIndex()),
+                      workers = m_workers](const JobQueue::Context& job) {
         const auto [ours, reference] = read();
         if (!tensorIn(ours).isTensor()) {
-            job.deliver([this, text = qs(toString(ours))] { displayMessage(tr("There is no tensor to show: it is %1.").arg(text)); });
+            job.deliver([this, text = qs(toString(ours))] {
+                displayMessage(tr("There is no tensor to show: it is %1.").arg(text));
+            });
             return;
         }
         const Tensor& tensor = tensorIn(ours).tensor();
-        job.deliver([this, tensors = std::make_shared<const TensorSet>(layout == Layout::Plain ? tensor : readAs(tensor, layout), tensorIn(reference), format, workers)] { adopt(tensors); });
+        job.deliver([this, tensors = std::make_shared<const TensorSet>(
+                               layout == Layout::Plain ? tensor : readAs(tensor, layout), tensorIn(reference), format,
+                               workers)] { adopt(tensors); });
     });
 }
 
@@ -191,7 +201,13 @@ void TensorViewer::refresh()
 {
     const bool hasReference = m_tensors && m_tensors->hasReference();
     const std::optional<int64_t> channelAxis = m_tensors ? m_tensors->channelAxis() : std::nullopt;
-    const std::array isPossible{true, channelAxis.has_value(), channelAxis && m_tensors->shape()[*channelAxis] == 3, true, true, hasReference && channelAxis, hasReference};
+    const std::array isPossible{true,
+                                channelAxis.has_value(),
+                                channelAxis && m_tensors->shape()[*channelAxis] == 3,
+                                true,
+                                true,
+                                hasReference && channelAxis,
+                                hasReference};
     for (const auto [index, possible] : isPossible | std::views::enumerate)
         static_cast<QStandardItemModel*>(m_mode->model())->item(static_cast<int>(index))->setEnabled(possible);
     const auto mode = static_cast<Mode>(isPossible[m_mode->currentIndex()] ? m_mode->currentIndex() : Heat);
@@ -209,7 +225,8 @@ void TensorViewer::refresh()
     m_side->setVisible(hasReference && (mode == Channels || mode == Values));
     m_worstFirst->setVisible(hasReference && mode == Channels);
     m_sliceBar->setVisible(m_tensors && mode <= Values);
-    m_worst->setEnabled(hasReference && m_tensors->deviation().metrics.worstElement >= 0 && m_tensors->deviation().metrics.count == elementCount(m_tensors->shape()));
+    m_worst->setEnabled(hasReference && m_tensors->deviation().metrics.worstElement >= 0 &&
+                        m_tensors->deviation().metrics.count == elementCount(m_tensors->shape()));
 }
 
 void TensorViewer::showChannel(int64_t channel)
@@ -236,7 +253,9 @@ void TensorViewer::describeElement(int64_t offset)
 {
     if (!m_tensors)
         return;
-    QString text = m_name + "  ·  " + qs(offset < 0 ? summaryText(*m_tensors) : formatted("[{}]", joined(coordinatesOf(offset, m_tensors->shape()))));
+    QString text =
+        m_name + "  ·  " +
+        qs(offset < 0 ? summaryText(*m_tensors) : formatted("[{}]", joined(coordinatesOf(offset, m_tensors->shape()))));
     for (const Side shown : offset < 0 ? std::vector<Side>() : m_tensors->sides())
         text += "  ·  " + titleOf(shown) + " " + qs(m_tensors->exactText(shown, offset));
     m_summary->setText(text);
@@ -245,9 +264,12 @@ void TensorViewer::describeElement(int64_t offset)
 void TensorViewer::save()
 {
     const Side saved = m_side->isVisible() ? side() : Side::Ours;
-    const QString path = QFileDialog::getSaveFileName(this, tr("Save “%1”").arg(titleOf(saved)), "tensor.npy", tr("NumPy arrays (*.npy)"));
+    const QString path = QFileDialog::getSaveFileName(this, tr("Save “%1”").arg(titleOf(saved)), "tensor.npy",
+                                                      tr("NumPy arrays (*.npy)"));
     if (!path.isEmpty() && m_tensors)
-        m_saver.post([tensors = m_tensors, saved, path](const JobQueue::Context&) { writeFile(pathOf(path), encodeNpy(tensors->exact(saved))); });
+        m_saver.post([tensors = m_tensors, saved, path](const JobQueue::Context&) {
+            writeFile(pathOf(path), encodeNpy(tensors->exact(saved)));
+        });
 }
 
 } // namespace opscope

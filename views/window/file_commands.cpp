@@ -19,7 +19,8 @@ constexpr int mostRecent = 8;
 
 } // namespace
 
-FileCommands::FileCommands(Document& document, RunController& run, const GraphView& graph, QWidget* window) : m_document(document), m_run(run), m_graph(graph), m_window(window)
+FileCommands::FileCommands(Document& document, RunController& run, const GraphView& graph, QWidget* window)
+    : m_document(document), m_run(run), m_graph(graph), m_window(window)
 {
     connect(&m_writer, &JobQueue::failed, this, &FileCommands::failed);
     connect(&graph, &GraphCanvas::sceneShown, this, [this] { remember(m_document.source()); });
@@ -40,7 +41,9 @@ void FileCommands::remember(const std::filesystem::path& path)
 
 void FileCommands::chooseAndOpen()
 {
-    const QString path = QFileDialog::getOpenFileName(m_window, tr("Open a model"), QFileInfo(recentFiles().value(0)).path(), tr("Models and workspaces (*.onnx *.opscope);;All files (*)"));
+    const QString path =
+        QFileDialog::getOpenFileName(m_window, tr("Open a model"), QFileInfo(recentFiles().value(0)).path(),
+                                     tr("Models and workspaces (*.onnx *.opscope);;All files (*)"));
     if (!path.isEmpty())
         open(path);
 }
@@ -48,7 +51,9 @@ void FileCommands::chooseAndOpen()
 void FileCommands::open(const QString& path)
 {
     const QFileInfo file(path);
-    const bool holdsTensors = file.isDir() || QStringList{"npz", "npy", "safetensors", "pb", "json"}.contains(file.suffix()) || isImageFile(pathOf(path));
+    const bool holdsTensors = file.isDir() ||
+                              QStringList{"npz", "npy", "safetensors", "pb", "json"}.contains(file.suffix()) ||
+                              isImageFile(pathOf(path));
     if (!holdsTensors || !m_document.isOpen()) {
         m_document.open({.model = pathOf(path), .backend = m_document.request().backend, .reference = trustedBackend});
         return;
@@ -66,7 +71,8 @@ void FileCommands::open(const QString& path)
 std::filesystem::path FileCommands::askWhereToSave(const QString& title, const QString& ending, const QString& filter)
 {
     const QFileInfo model(qs(m_document.model().path.native()));
-    return pathOf(QFileDialog::getSaveFileName(m_window, title, model.dir().filePath(model.completeBaseName() + ending), filter));
+    return pathOf(
+        QFileDialog::getSaveFileName(m_window, title, model.dir().filePath(model.completeBaseName() + ending), filter));
 }
 
 void FileCommands::write(const std::filesystem::path& path, std::function<void()> work)
@@ -83,7 +89,8 @@ void FileCommands::write(const std::filesystem::path& path, std::function<void()
 
 void FileCommands::saveWorkspace()
 {
-    std::filesystem::path path = askWhereToSave(tr("Save the workspace"), workspaceExtension, tr("Workspaces (*.opscope)"));
+    std::filesystem::path path =
+        askWhereToSave(tr("Save the workspace"), workspaceExtension, tr("Workspaces (*.opscope)"));
     if (path.empty())
         return;
     if (path.extension() != workspaceExtension)
@@ -94,38 +101,47 @@ void FileCommands::saveWorkspace()
 
 void FileCommands::saveRepair()
 {
-    const std::filesystem::path path = askWhereToSave(tr("Save the repaired model"), ".fixed.onnx", tr("Models (*.onnx)"));
+    const std::filesystem::path path =
+        askWhereToSave(tr("Save the repaired model"), ".fixed.onnx", tr("Models (*.onnx)"));
     if (path.empty())
         return;
-    m_run.inBackground([path, environment = m_document.environment()](const Results& results, const std::stop_token& stop) {
-        const std::optional<Repair> repair = writeRepair(results, path, environment, stop);
-        return repair ? textReport(*repair) : "There is no confirmed repair or edit to save.";
-    });
+    m_run.inBackground(
+        [path, environment = m_document.environment()](const Results& results, const std::stop_token& stop) {
+            const std::optional<Repair> repair = writeRepair(results, path, environment, stop);
+            return repair ? textReport(*repair) : "There is no confirmed repair or edit to save.";
+        });
 }
 
 void FileCommands::saveReport()
 {
-    const std::filesystem::path path = askWhereToSave(tr("Save a report"), ".html", tr("Reports (*.html *.csv *.json)"));
+    const std::filesystem::path path =
+        askWhereToSave(tr("Save a report"), ".html", tr("Reports (*.html *.csv *.json)"));
     if (m_run.results().plan) {
         write(path, [path, results = m_run.results()] {
             if (path.extension() == ".json" && !results.isComplete)
                 throw Error("A JSON report stands for a whole run; continue to the end first.");
-            writeFile(path, path.extension() == ".csv" ? csvReport(results) : path.extension() == ".json" ? jsonReport(results) : htmlReport(results));
+            writeFile(path, path.extension() == ".csv"    ? csvReport(results)
+                            : path.extension() == ".json" ? jsonReport(results)
+                                                          : htmlReport(results));
         });
     }
 }
 
 void FileCommands::savePairs()
 {
-    const std::filesystem::path path = askWhereToSave(tr("Save your pairs, for --map"), ".pairs.json", tr("Pair maps (*.json)"));
+    const std::filesystem::path path =
+        askWhereToSave(tr("Save your pairs, for --map"), ".pairs.json", tr("Pair maps (*.json)"));
     write(path, [path, pairs = m_document.request().pairs] { writeFile(path, toJson(pairs)); });
 }
 
 void FileCommands::saveDrawing()
 {
-    const std::filesystem::path path = askWhereToSave(tr("Export the graph"), ".svg", tr("Drawings (*.svg *.png *.pdf)"));
+    const std::filesystem::path path =
+        askWhereToSave(tr("Export the graph"), ".svg", tr("Drawings (*.svg *.png *.pdf)"));
     if (m_graph.scene())
-        write(path, [path, scene = m_graph.scene(), overlay = Overlay{m_graph.overlay().boxes}, theme = Theme(m_graph.palette()), fonts = m_graph.fonts()] { exportScene(*scene, overlay, theme, fonts, path); });
+        write(path, [path, scene = m_graph.scene(), overlay = Overlay{m_graph.overlay().boxes},
+                     theme = Theme(m_graph.palette()),
+                     fonts = m_graph.fonts()] { exportScene(*scene, overlay, theme, fonts, path); });
 }
 
 } // namespace opscope

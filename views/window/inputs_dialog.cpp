@@ -42,7 +42,8 @@ std::vector<double> numbersIn(const QLineEdit* edit)
 
 } // namespace
 
-InputsDialog::InputsDialog(Document& document, QWidget* parent) : QDialog(parent), m_document(document), m_error(plainLabel({}))
+InputsDialog::InputsDialog(Document& document, QWidget* parent)
+    : QDialog(parent), m_document(document), m_error(plainLabel({}))
 {
     setWindowTitle(tr("Inputs"));
     setMinimumWidth(560);
@@ -60,8 +61,10 @@ QLayout* InputsDialog::withBrowseButton(QLineEdit* edit)
     auto* button = new QPushButton(tr("Browse…"));
     button->setAutoDefault(false);
     connect(button, &QPushButton::clicked, this, [this, edit] {
-        const QString path = QFileDialog::getOpenFileName(this, tr("Choose an input"), qs(m_document.model().path.parent_path().native()),
-                                                          tr("Tensors and images (*.npz *.npy *.pb *.safetensors *.json *.bin *.raw *.png *.jpg *.jpeg);;All files (*)"));
+        const QString path = QFileDialog::getOpenFileName(this, tr("Choose an input"),
+                                                          qs(m_document.model().path.parent_path().native()),
+                                                          tr("Tensors and images (*.npz *.npy *.pb *.safetensors "
+                                                             "*.json *.bin *.raw *.png *.jpg *.jpeg);;All files (*)"));
         if (!path.isEmpty())
             edit->setText(path);
     });
@@ -86,7 +89,9 @@ QWidget* InputsDialog::makeSources()
         const TensorDesc& desc = model[input].declared;
         InputRow& row = m_rows.emplace_back(desc.name, new QLineEdit, desc.staticShape() ? nullptr : new QLineEdit);
         row.file->setPlaceholderText(qs(toString(desc)));
-        if (const auto given = std::ranges::find_if(files, [&](const std::string& source) { return source.starts_with(desc.name + "="); }); given != files.end()) {
+        if (const auto given = std::ranges::find_if(
+                files, [&](const std::string& source) { return source.starts_with(desc.name + "="); });
+            given != files.end()) {
             row.file->setText(qs(given->substr(desc.name.size() + 1)));
             files.erase(given);
         }
@@ -114,13 +119,16 @@ QWidget* InputsDialog::makeRandom()
             size->setObjectName(qs(dim.symbol));
             size->setRange(-1, INT_MAX);
             size->setSpecialValueText(tr("free"));
-            size->setValue(request.assumptions.dimensions.contains(dim.symbol) ? static_cast<int>(request.assumptions.dimensions.at(dim.symbol)) : -1);
+            size->setValue(request.assumptions.dimensions.contains(dim.symbol)
+                               ? static_cast<int>(request.assumptions.dimensions.at(dim.symbol))
+                               : -1);
             form->addRow(plainLabel(dim.symbol), size);
         }
     }
     for (const InputRow& row : m_rows | std::views::filter(&InputRow::shape)) {
         row.shape->setPlaceholderText(tr("such as 1x3x224x224"));
-        if (const auto shape = request.assumptions.inputShapes.find(row.name); shape != request.assumptions.inputShapes.end())
+        if (const auto shape = request.assumptions.inputShapes.find(row.name);
+            shape != request.assumptions.inputShapes.end())
             row.shape->setText(qs(toString(shape->second)));
         form->addRow(plainLabel("Shape of " + row.name), row.shape);
     }
@@ -136,7 +144,8 @@ QWidget* InputsDialog::makeImages()
     m_channelOrder->addItems({"RGB", "BGR"});
     m_channelOrder->setCurrentIndex(now.bgr ? 1 : 0);
     form->addRow(tr("Channels"), m_channelOrder);
-    form->addRow(tr("Scale"), m_scale = new QLineEdit(now.scale == Preprocessing().scale ? "1/255" : qs(formatted("{}", now.scale))));
+    form->addRow(tr("Scale"), m_scale = new QLineEdit(
+                                  now.scale == Preprocessing().scale ? "1/255" : qs(formatted("{}", now.scale))));
     form->addRow(tr("Mean"), m_mean = new QLineEdit(qs(joined(now.mean))));
     form->addRow(tr("Deviation"), m_deviation = new QLineEdit(qs(joined(now.deviation))));
     return group;
@@ -146,7 +155,10 @@ void InputsDialog::accept()
 {
     Request request = m_document.request();
     try {
-        request.inputs = {{}, {m_channelOrder->currentIndex() == 1, numbersIn(m_scale)[0], numbersIn(m_mean), numbersIn(m_deviation)}, static_cast<uint64_t>(m_seed->value())};
+        request.inputs = {
+            {},
+            {m_channelOrder->currentIndex() == 1, numbersIn(m_scale)[0], numbersIn(m_mean), numbersIn(m_deviation)},
+            static_cast<uint64_t>(m_seed->value())};
         for (const QString& path : m_allInputs->text().split(pathSeparator, Qt::SkipEmptyParts))
             request.inputs.files.push_back(path.trimmed().toStdString());
         for (const InputRow& row : m_rows) {

@@ -35,7 +35,11 @@ constexpr QSize preferredSize(1440, 900);
 } // namespace
 
 MainWindow::MainWindow(Document& document)
-    : m_document(document), m_run(document), m_graph(new GraphView(document, m_run)), m_files(document, m_run, *m_graph, this), m_nodeCommands(document, m_run, this)
+    : m_document(document),
+      m_run(document),
+      m_graph(new GraphView(document, m_run)),
+      m_files(document, m_run, *m_graph, this),
+      m_nodeCommands(document, m_run, this)
 {
     setAcceptDrops(true);
     setWindowTitle("opscope");
@@ -56,16 +60,17 @@ MainWindow::~MainWindow()
     // The views refer to members of this class, which go before Qt would delete its children.
     m_document.disconnect(this);
     m_run.disconnect(this);
-    for (QDockWidget* dock : findChildren<QDockWidget*>())
+    for (const QDockWidget* dock : m_docks)
         dock->disconnect(this);
-    qDeleteAll(findChildren<QDockWidget*>());
+    qDeleteAll(m_docks);
     delete m_graph;
 }
 
 void MainWindow::applyTheme()
 {
     const QString chosen = QSettings().value("theme").toString();
-    QApplication::setPalette(Theme::palette(chosen.isEmpty() ? QGuiApplication::styleHints()->colorScheme() == Qt::ColorScheme::Dark : chosen == "dark"));
+    QApplication::setPalette(Theme::palette(
+        chosen.isEmpty() ? QGuiApplication::styleHints()->colorScheme() == Qt::ColorScheme::Dark : chosen == "dark"));
 }
 
 void MainWindow::makeCentre()
@@ -94,12 +99,14 @@ void MainWindow::makeCentre()
 }
 
 /// A panel is made when it first comes forward, as the first paint should not wait for hidden ones.
-QDockWidget* MainWindow::addDock(Qt::DockWidgetArea area, const char* name, const QString& title, std::function<QWidget*()> make)
+QDockWidget* MainWindow::addDock(Qt::DockWidgetArea area, const char* name, const QString& title,
+                                 std::function<QWidget*()> make)
 {
     auto* dock = new QDockWidget(title, this);
     dock->setObjectName(name);
-    const QList<QDockWidget*> others = findChildren<QDockWidget*>();
+    const std::vector<QDockWidget*> others = m_docks;
     const auto first = std::ranges::find(others, area, [this](QDockWidget* other) { return dockWidgetArea(other); });
+    m_docks.push_back(dock);
     addDockWidget(area, dock);
     if (first == others.end()) {
         dock->setWidget(make());
@@ -132,8 +139,10 @@ void MainWindow::makeDocks()
         return panel;
     };
 
-    QDockWidget* left = addDock(Qt::LeftDockWidgetArea, "outlineDock", tr("Outline"), [this] { return m_outline = new OutlinePanel(m_document); });
-    addDock(Qt::LeftDockWidgetArea, "operators", tr("Operators"), [this] { return new OperatorsPanel(m_document.environment().backends); });
+    QDockWidget* left = addDock(Qt::LeftDockWidgetArea, "outlineDock", tr("Outline"),
+                                [this] { return m_outline = new OutlinePanel(m_document); });
+    addDock(Qt::LeftDockWidgetArea, "operators", tr("Operators"),
+            [this] { return new OperatorsPanel(m_document.environment().backends); });
     QDockWidget* right = addDock(Qt::RightDockWidgetArea, "inspector", tr("Inspector"), [=, this] {
         auto* inspector = showsTensors(new Inspector(m_document, m_run));
         connect(inspector, &Inspector::attributeChosen, &m_nodeCommands, &NodeCommands::changeAttribute);
@@ -145,16 +154,20 @@ void MainWindow::makeDocks()
         connect(m_findings, &FindingsPanel::repairChosen, &m_files, &FileCommands::saveRepair);
         return m_findings;
     });
-    QDockWidget* bottom = addDock(Qt::BottomDockWidgetArea, "layers", tr("Layers"), [=, this] { return showsTensors(new LayersPanel(m_document, m_run)); });
+    QDockWidget* bottom = addDock(Qt::BottomDockWidgetArea, "layers", tr("Layers"),
+                                  [=, this] { return showsTensors(new LayersPanel(m_document, m_run)); });
     addDock(Qt::BottomDockWidgetArea, "tensor", tr("Tensor"), [this] { return new TensorPanel(m_document, m_run); });
-    QDockWidget* problems = addDock(Qt::BottomDockWidgetArea, "problems", tr("Problems"), [this] { return new ProblemsPanel(m_document); });
+    QDockWidget* problems =
+        addDock(Qt::BottomDockWidgetArea, "problems", tr("Problems"), [this] { return new ProblemsPanel(m_document); });
     addDock(Qt::BottomDockWidgetArea, "profile", tr("Profile"), [this] { return new ProfilePanel(m_document, m_run); });
-    addDock(Qt::BottomDockWidgetArea, "breakpoints", tr("Breakpoints"), [this] { return new BreakpointsPanel(m_document); });
+    addDock(Qt::BottomDockWidgetArea, "breakpoints", tr("Breakpoints"),
+            [this] { return new BreakpointsPanel(m_document); });
     resizeDocks({left, right}, {200, 350}, Qt::Horizontal);
     resizeDocks({bottom}, {215}, Qt::Vertical);
 
     connect(&m_document, &Document::problemsChanged, this, [this, problems] {
-        problems->setWindowTitle(m_document.problems().empty() ? tr("Problems") : tr("Problems (%1)").arg(m_document.problems().size()));
+        problems->setWindowTitle(m_document.problems().empty() ? tr("Problems")
+                                                               : tr("Problems (%1)").arg(m_document.problems().size()));
     });
     connect(m_graph, &GraphView::tensorActivated, this, [this] { bringForward("tensor"); });
     connect(m_graph, &GraphCanvas::clicked, this, [this] { bringForward("inspector"); });
@@ -177,7 +190,8 @@ void MainWindow::connectMessages()
     connect(&m_run, &RunController::reported, this, report);
     connect(&m_files, &FileCommands::reported, this, report);
     connect(&m_document, &Document::changedOnDisk, this, [this] {
-        m_banner->showNotice(tr("The model's file has changed. This window still shows the old one."), tr("Reload"), [this] { m_document.reload(); });
+        m_banner->showNotice(tr("The model's file has changed. This window still shows the old one."), tr("Reload"),
+                             [this] { m_document.reload(); });
     });
     connect(&m_document, &Document::modelChanged, this, [this] {
         m_banner->hide();
@@ -260,7 +274,8 @@ void MainWindow::showStatus()
 
 bool MainWindow::isBusy() const
 {
-    return m_document.isLoading() || m_graph->isLayingOut() || m_run.isBusy() || (m_findings && m_findings->isDrawing());
+    return m_document.isLoading() || m_graph->isLayingOut() || m_run.isBusy() ||
+           (m_findings && m_findings->isDrawing());
 }
 
 void MainWindow::changeEvent(QEvent* event)

@@ -43,7 +43,8 @@ private:
     // main_window.cpp
     void makeCentre();
     void makeDocks();
-    QDockWidget* addDock(Qt::DockWidgetArea area, const char* name, const QString& title, std::function<QWidget*()> make);
+    QDockWidget* addDock(Qt::DockWidgetArea area, const char* name, const QString& title,
+                         std::function<QWidget*()> make);
     void bringForward(const char* dockName);
     void connectMessages();
     void showWhereStopped(const QString& reason);
@@ -52,7 +53,8 @@ private:
 
     // main_window_actions.cpp
     using Condition = std::function<bool()>;
-    QAction* addCommand(QMenu* menu, const char* name, const QString& text, const QKeySequence& key, Condition isPossible, std::function<void()> act);
+    QAction* addCommand(QMenu* menu, const char* name, const QString& text, const QKeySequence& key,
+                        Condition isPossible, std::function<void()> act);
     void makeActions();
     void makeFileMenu();
     void makeRunMenu();
@@ -75,6 +77,7 @@ private:
     FindingsPanel* m_findings = nullptr;
     QLabel* m_status = nullptr;
     QProgressBar* m_progress = nullptr;
+    std::vector<QDockWidget*> m_docks;
     QString m_stopReason;
     size_t m_findingsShown = 0;
     std::vector<std::pair<QAction*, Condition>> m_commands;

@@ -12,11 +12,14 @@
 namespace opscope {
 
 /// `name` is also that of its icon, if it has one.
-QAction* MainWindow::addCommand(QMenu* menu, const char* name, const QString& text, const QKeySequence& key, Condition isPossible, std::function<void()> act)
+QAction* MainWindow::addCommand(QMenu* menu, const char* name, const QString& text, const QKeySequence& key,
+                                Condition isPossible, std::function<void()> act)
 {
     QAction* action = menu->addAction(text, key, this, std::move(act));
     action->setObjectName(name);
-    action->setToolTip(key.isEmpty() ? action->iconText() : QString("%1 (%2)").arg(action->iconText(), key.toString(QKeySequence::NativeText)));
+    action->setToolTip(key.isEmpty()
+                           ? action->iconText()
+                           : QString("%1 (%2)").arg(action->iconText(), key.toString(QKeySequence::NativeText)));
     m_commands.emplace_back(action, std::move(isPossible));
     return action;
 }
@@ -30,7 +33,8 @@ void MainWindow::makeActions()
     makeToolBar();
     updateIcons();
     m_graph->setContextMenuPolicy(Qt::CustomContextMenu);
-    connect(m_graph, &QWidget::customContextMenuRequested, this, [this, nodeMenu](const QPoint& point) { nodeMenu->popup(m_graph->mapToGlobal(point)); });
+    connect(m_graph, &QWidget::customContextMenuRequested, this,
+            [this, nodeMenu](const QPoint& point) { nodeMenu->popup(m_graph->mapToGlobal(point)); });
     for (const auto signal : {&Document::selectionChanged, &Document::requestChanged})
         connect(&m_document, signal, this, &MainWindow::updateActions);
 }
@@ -49,11 +53,19 @@ void MainWindow::makeFileMenu()
     addCommand(menu, "reload", tr("Re&load the model"), Qt::CTRL | Qt::Key_R, isOpen, [this] { m_document.reload(); });
     addCommand(menu, "editInputs", tr("&Inputs…"), Qt::CTRL | Qt::Key_I, isOpen, [this] { m_setup->editInputs(); });
     menu->addSeparator();
-    addCommand(menu, "saveWorkspace", tr("&Save the workspace…"), QKeySequence::Save, isOpen, [this] { m_files.saveWorkspace(); });
-    addCommand(menu, "saveRepair", tr("Save the repaired &model…"), {}, [this] { return m_run.results().plan != nullptr; }, [this] { m_files.saveRepair(); });
-    addCommand(menu, "saveReport", tr("Save a re&port…"), {}, [this] { return !m_run.results().layers.empty(); }, [this] { m_files.saveReport(); });
-    addCommand(menu, "savePairs", tr("Save your p&airs…"), {}, [this] { return !m_document.request().pairs.empty(); }, [this] { m_files.savePairs(); });
-    addCommand(menu, "saveDrawing", tr("&Export the graph…"), Qt::CTRL | Qt::Key_E, isOpen, [this] { m_files.saveDrawing(); });
+    addCommand(menu, "saveWorkspace", tr("&Save the workspace…"), QKeySequence::Save, isOpen,
+               [this] { m_files.saveWorkspace(); });
+    addCommand(
+        menu, "saveRepair", tr("Save the repaired &model…"), {}, [this] { return m_run.results().plan != nullptr; },
+        [this] { m_files.saveRepair(); });
+    addCommand(
+        menu, "saveReport", tr("Save a re&port…"), {}, [this] { return !m_run.results().layers.empty(); },
+        [this] { m_files.saveReport(); });
+    addCommand(
+        menu, "savePairs", tr("Save your p&airs…"), {}, [this] { return !m_document.request().pairs.empty(); },
+        [this] { m_files.savePairs(); });
+    addCommand(menu, "saveDrawing", tr("&Export the graph…"), Qt::CTRL | Qt::Key_E, isOpen,
+               [this] { m_files.saveDrawing(); });
     menu->addSeparator();
     addCommand(menu, "quit", tr("&Quit"), Qt::CTRL | Qt::Key_Q, {}, [this] { close(); });
 }
@@ -66,41 +78,56 @@ void MainWindow::makeViewMenu()
         bringForward("outlineDock");
         m_outline->startSearch();
     });
-    addCommand(menu, "back", tr("&Back"), QKeySequence::Back, [this] { return m_graph->canGoBack(); }, [this] { m_graph->goBy(-1); });
-    addCommand(menu, "forward", tr("For&ward"), QKeySequence::Forward, [this] { return m_graph->canGoForward(); }, [this] { m_graph->goBy(1); });
+    addCommand(
+        menu, "back", tr("&Back"), QKeySequence::Back, [this] { return m_graph->canGoBack(); },
+        [this] { m_graph->goBy(-1); });
+    addCommand(
+        menu, "forward", tr("For&ward"), QKeySequence::Forward, [this] { return m_graph->canGoForward(); },
+        [this] { m_graph->goBy(1); });
     menu->addSeparator();
-    addCommand(menu, "zoomIn", tr("Zoom &in"), {}, isOpen, [this] { m_graph->zoomBy(1.25); })->setShortcuts({QKeySequence::ZoomIn, Qt::CTRL | Qt::Key_Equal});
+    addCommand(menu, "zoomIn", tr("Zoom &in"), {}, isOpen, [this] {
+        m_graph->zoomBy(1.25);
+    })->setShortcuts({QKeySequence::ZoomIn, Qt::CTRL | Qt::Key_Equal});
     addCommand(menu, "zoomOut", tr("Zoom &out"), QKeySequence::ZoomOut, isOpen, [this] { m_graph->zoomBy(0.8); });
-    addCommand(menu, "actualSize", tr("&Actual size"), Qt::CTRL | Qt::Key_1, isOpen, [this] { m_graph->zoomBy(1 / m_graph->scale()); });
+    addCommand(menu, "actualSize", tr("&Actual size"), Qt::CTRL | Qt::Key_1, isOpen,
+               [this] { m_graph->zoomBy(1 / m_graph->scale()); });
     addCommand(menu, "fit", tr("Fit to the wi&ndow"), Qt::CTRL | Qt::Key_0, isOpen, [this] { m_graph->fit(); });
     menu->addSeparator();
-    addCommand(menu, "toggleFold", tr("Fold or unfold this bloc&k"), Qt::CTRL | Qt::Key_K, isOpen, [this] { m_graph->toggleSelected(); });
-    addCommand(menu, "fold", tr("Fo&ld everything"), Qt::CTRL | Qt::Key_BracketLeft, isOpen, [this] { m_graph->setAllOpen(false); });
-    addCommand(menu, "unfold", tr("&Unfold everything"), Qt::CTRL | Qt::Key_BracketRight, isOpen, [this] { m_graph->setAllOpen(true); });
+    addCommand(menu, "toggleFold", tr("Fold or unfold this bloc&k"), Qt::CTRL | Qt::Key_K, isOpen,
+               [this] { m_graph->toggleSelected(); });
+    addCommand(menu, "fold", tr("Fo&ld everything"), Qt::CTRL | Qt::Key_BracketLeft, isOpen,
+               [this] { m_graph->setAllOpen(false); });
+    addCommand(menu, "unfold", tr("&Unfold everything"), Qt::CTRL | Qt::Key_BracketRight, isOpen,
+               [this] { m_graph->setAllOpen(true); });
     addCommand(menu, "overview", tr("O&verview"), Qt::CTRL | Qt::Key_Home, isOpen, [this] { m_graph->showOverview(); });
     menu->addSeparator();
 
     auto* focus = new QActionGroup(this);
     focus->setExclusionPolicy(QActionGroup::ExclusionPolicy::ExclusiveOptional);
     const auto addFocus = [&](const QString& text, const QKeySequence& key, GraphView::Focus chosen) {
-        QAction* action = menu->addAction(text, key, this, [this, chosen](bool isOn) { m_graph->setFocusOn(isOn ? chosen : GraphView::Focus::Everything); });
+        QAction* action = menu->addAction(text, key, this, [this, chosen](bool isOn) {
+            m_graph->setFocusOn(isOn ? chosen : GraphView::Focus::Everything);
+        });
         focus->addAction(action)->setCheckable(true);
     };
     addFocus(tr("Highlight u&pstream"), Qt::CTRL | Qt::Key_U, GraphView::Focus::Upstream);
     addFocus(tr("Highlight &downstream"), Qt::CTRL | Qt::Key_D, GraphView::Focus::Downstream);
-    menu->addAction(tr("&Colour by time"), Qt::CTRL | Qt::Key_T, m_graph, &GraphView::setColouredByTime)->setCheckable(true);
+    menu->addAction(tr("&Colour by time"), Qt::CTRL | Qt::Key_T, m_graph, &GraphView::setColouredByTime)
+        ->setCheckable(true);
     menu->addSeparator();
 
     QMenu* panels = menu->addMenu(tr("Panel&s"));
-    for (const auto [index, dock] : findChildren<QDockWidget*>() | std::views::enumerate)
-        panels->addAction(dock->windowTitle(), Qt::ALT | static_cast<Qt::Key>(Qt::Key_1 + index), this, [this, name = dock->objectName().toLatin1()] { bringForward(name); });
+    for (const auto [index, dock] : m_docks | std::views::enumerate)
+        panels->addAction(dock->windowTitle(), Qt::ALT | static_cast<Qt::Key>(Qt::Key_1 + index), this,
+                          [this, name = dock->objectName().toLatin1()] { bringForward(name); });
     makeThemeMenu(menu->addMenu(tr("&Theme")));
 }
 
 void MainWindow::makeThemeMenu(QMenu* menu)
 {
     auto* themes = new QActionGroup(this);
-    for (const auto& [text, name] : {std::pair(tr("As the &system"), QString()), {tr("&Light"), "light"}, {tr("&Dark"), "dark"}}) {
+    for (const auto& [text, name] :
+         {std::pair(tr("As the &system"), QString()), {tr("&Light"), "light"}, {tr("&Dark"), "dark"}}) {
         QAction* action = themes->addAction(menu->addAction(text, this, [name] {
             QSettings().setValue("theme", name);
             applyTheme();
@@ -116,21 +143,33 @@ void MainWindow::makeRunMenu()
     QMenu* menu = menuBar()->addMenu(tr("&Run"));
     addCommand(menu, "run", tr("&Continue"), Qt::Key_F5, canGoOn, [this] { m_run.resume(); });
     addCommand(menu, "pause", tr("&Pause"), Qt::Key_F6, [this] { return m_run.isBusy(); }, [this] { m_run.pause(); });
-    addCommand(menu, "restart", tr("&Restart"), Qt::SHIFT | Qt::Key_F5, [this] { return m_run.results().plan || m_run.isBusy(); }, [this] { m_run.restart(); });
+    addCommand(
+        menu, "restart", tr("&Restart"), Qt::SHIFT | Qt::Key_F5,
+        [this] { return m_run.results().plan || m_run.isBusy(); }, [this] { m_run.restart(); });
     menu->addSeparator();
     addCommand(menu, "step", tr("&Step"), Qt::Key_F11, canGoOn, [this] { m_run.step(); });
     addCommand(menu, "step_over", tr("Step &over a block or body"), Qt::Key_F10, canGoOn, [this] {
-        const Box* box = m_run.site() ? m_graph->boxOf(m_run.site()->node) : m_document.model().nodes.size() > 0 ? m_graph->boxOf(NodeId{}) : nullptr;
+        const Box* box = m_run.site()                          ? m_graph->boxOf(m_run.site()->node)
+                         : m_document.model().nodes.size() > 0 ? m_graph->boxOf(NodeId{})
+                                                               : nullptr;
         m_run.stepOver(box ? box->block : BlockId::None);
     });
-    addCommand(menu, "step_out", tr("Step o&ut of a body"), Qt::SHIFT | Qt::Key_F11, [this] { return m_run.site() && m_document.model()[m_run.site()->node].graph != GraphId::Main; }, [this] { m_run.stepOut(); });
-    addCommand(menu, "step_back", tr("Step &back"), Qt::SHIFT | Qt::Key_F10, [this] { return m_run.position() > 0; }, [this] { m_run.stepBack(); });
+    addCommand(
+        menu, "step_out", tr("Step o&ut of a body"), Qt::SHIFT | Qt::Key_F11,
+        [this] { return m_run.site() && m_document.model()[m_run.site()->node].graph != GraphId::Main; },
+        [this] { m_run.stepOut(); });
+    addCommand(
+        menu, "step_back", tr("Step &back"), Qt::SHIFT | Qt::Key_F10, [this] { return m_run.position() > 0; },
+        [this] { m_run.stepBack(); });
     menu->addSeparator();
-    addCommand(menu, "nextFinding", tr("&Next finding"), Qt::Key_F8, [this] { return !m_run.results().findings.empty(); }, [this] {
-        const auto& findings = m_run.results().findings;
-        const auto current = std::ranges::find(findings, m_document.selection().node, [](const Finding& finding) { return finding.site.node; });
-        selectFinding(findings[current == findings.end() ? 0 : (current - findings.begin() + 1) % findings.size()]);
-    });
+    addCommand(
+        menu, "nextFinding", tr("&Next finding"), Qt::Key_F8, [this] { return !m_run.results().findings.empty(); },
+        [this] {
+            const auto& findings = m_run.results().findings;
+            const auto current = std::ranges::find(findings, m_document.selection().node,
+                                                   [](const Finding& finding) { return finding.site.node; });
+            selectFinding(findings[current == findings.end() ? 0 : (current - findings.begin() + 1) % findings.size()]);
+        });
 }
 
 QMenu* MainWindow::makeNodeMenu()
@@ -139,15 +178,25 @@ QMenu* MainWindow::makeNodeMenu()
     const auto hasNode = [commands] { return commands->node() && commands->node()->outputs[0] != ValueId::None; };
     const auto hasValue = [commands] { return commands->value() != ValueId::None; };
     QMenu* menu = menuBar()->addMenu(tr("&Node"));
-    addCommand(menu, "breakpoint", tr("&Breakpoint"), Qt::Key_F9, hasNode, [commands] { commands->toggleBreakpoint(); });
-    addCommand(menu, "runTo", tr("Run to &here"), Qt::CTRL | Qt::Key_F10, hasNode, [this] { m_run.runTo(m_nodeCommands.node()->id); });
+    addCommand(menu, "breakpoint", tr("&Breakpoint"), Qt::Key_F9, hasNode,
+               [commands] { commands->toggleBreakpoint(); });
+    addCommand(menu, "runTo", tr("Run to &here"), Qt::CTRL | Qt::Key_F10, hasNode,
+               [this] { m_run.runTo(m_nodeCommands.node()->id); });
     menu->addSection(tr("What if"));
-    addCommand(menu, "changeAttribute", tr("Change an &attribute…"), Qt::Key_F2, hasNode, [commands] { commands->changeAttribute(); });
-    addCommand(menu, "takeReference", tr("Take the &reference's value"), Qt::Key_F3, hasNode, [commands] { commands->takeReference(); });
-    addCommand(menu, "replaceFromFile", tr("Take a value from a &file…"), {}, hasNode, [commands] { commands->replaceFromFile(); });
-    addCommand(menu, "moveToBackend", tr("Run it on another bac&kend…"), Qt::Key_F4, hasNode, [commands] { commands->moveToBackend(); });
-    addCommand(menu, "undo", tr("&Undo"), QKeySequence::Undo, [this] { return !m_document.request().changes.empty(); }, [this] { m_document.undo(); });
-    addCommand(menu, "redo", tr("Re&do"), Qt::CTRL | Qt::SHIFT | Qt::Key_Z, [this] { return m_document.canRedo(); }, [this] { m_document.redo(); });
+    addCommand(menu, "changeAttribute", tr("Change an &attribute…"), Qt::Key_F2, hasNode,
+               [commands] { commands->changeAttribute(); });
+    addCommand(menu, "takeReference", tr("Take the &reference's value"), Qt::Key_F3, hasNode,
+               [commands] { commands->takeReference(); });
+    addCommand(menu, "replaceFromFile", tr("Take a value from a &file…"), {}, hasNode,
+               [commands] { commands->replaceFromFile(); });
+    addCommand(menu, "moveToBackend", tr("Run it on another bac&kend…"), Qt::Key_F4, hasNode,
+               [commands] { commands->moveToBackend(); });
+    addCommand(
+        menu, "undo", tr("&Undo"), QKeySequence::Undo, [this] { return !m_document.request().changes.empty(); },
+        [this] { m_document.undo(); });
+    addCommand(
+        menu, "redo", tr("Re&do"), Qt::CTRL | Qt::SHIFT | Qt::Key_Z, [this] { return m_document.canRedo(); },
+        [this] { m_document.redo(); });
     menu->addSeparator();
     addCommand(menu, "pairWith", tr("&Pair with…"), {}, hasValue, [commands] { commands->pairWith(); });
     addCommand(menu, "changeFormat", tr("Change the f&ormat…"), {}, hasValue, [commands] { commands->changeFormat(); });

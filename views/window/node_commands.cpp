@@ -11,14 +11,18 @@
 
 namespace opscope {
 
-NodeCommands::NodeCommands(Document& document, RunController& run, QWidget* window) : m_document(document), m_run(run), m_window(window) {}
+NodeCommands::NodeCommands(Document& document, RunController& run, QWidget* window)
+    : m_document(document), m_run(run), m_window(window)
+{}
 
 const Node* NodeCommands::node() const
 {
     if (!m_document.isOpen())
         return nullptr;
     const Selection& selection = m_document.selection();
-    NodeId id = selection.node != NodeId::None || selection.value == ValueId::None ? selection.node : m_document.model()[selection.value].producer;
+    NodeId id = selection.node != NodeId::None || selection.value == ValueId::None
+                    ? selection.node
+                    : m_document.model()[selection.value].producer;
     if (selection.block != BlockId::None && m_document.tree()[selection.block].nodeCount > 0)
         id = m_document.tree().nodesOf(selection.block).front();
     if (selection == Selection() && m_run.site())
@@ -31,21 +35,26 @@ ValueId NodeCommands::value() const
     return m_document.selection().value != ValueId::None || !node() ? m_document.selection().value : node()->outputs[0];
 }
 
-std::optional<std::string> NodeCommands::ask(const QString& title, const std::string& subject, const std::vector<std::string>& choices, const std::string& current, bool isEditable)
+std::optional<std::string> NodeCommands::ask(const QString& title, const std::string& subject,
+                                             const std::vector<std::string>& choices, const std::string& current,
+                                             bool isEditable)
 {
-    QStringList items(std::from_range, choices | std::views::transform(qs));
+    auto items = choices | std::views::transform(qs) | std::ranges::to<QStringList>();
     if (!items.contains(qs(current)) && (isEditable || !current.empty()))
         items.prepend(qs(current));
     bool isAccepted = false;
     const ModelPtr model = m_document.opened().model;
-    const QString answer = QInputDialog::getItem(m_window, title, tooltipOf(qs(subject)), items, static_cast<int>(std::max<qsizetype>(0, items.indexOf(qs(current)))), isEditable, &isAccepted);
+    const QString answer = QInputDialog::getItem(m_window, title, tooltipOf(qs(subject)), items,
+                                                 static_cast<int>(std::max<qsizetype>(0, items.indexOf(qs(current)))),
+                                                 isEditable, &isAccepted);
     return isAccepted && model == m_document.opened().model ? std::optional(answer.toStdString()) : std::nullopt;
 }
 
 Edit NodeCommands::standingEdit(const Node& node) const
 {
     for (const Change& change : m_document.request().changes | std::views::reverse) {
-        if (const auto edit = change.edits.find(node.id); edit != change.edits.end() && edit->second.core().node.opType == node.opType)
+        if (const auto edit = change.edits.find(node.id);
+            edit != change.edits.end() && edit->second.core().node.opType == node.opType)
             return edit->second;
     }
     return Edit(node);
@@ -63,19 +72,28 @@ void NodeCommands::changeAttribute(std::string name)
 {
     const Node& subject = *node();
     Edit edit = standingEdit(subject);
-    const std::vector<std::string> names = subject.schema ? std::vector(std::from_range, subject.schema->attributes | std::views::transform(&Schema::AttributeSpec::name))
-                                                          : std::vector(std::from_range, subject.attributes | std::views::transform(&Attribute::name));
+    const std::vector<std::string> names =
+        subject.schema ? std::vector(std::from_range,
+                                     subject.schema->attributes | std::views::transform(&Schema::AttributeSpec::name))
+                       : std::vector(std::from_range, subject.attributes | std::views::transform(&Attribute::name));
     if (names.empty() || !subject.bodies.empty()) {
         emit failed(tr("%1 has no attribute that can be changed.").arg(qs(subject.title())));
         return;
     }
     if (name.empty())
-        name = names.size() == 1 ? names[0] : ask(tr("Change an attribute"), subject.title(), names, {}, false).value_or("");
+        name = names.size() == 1 ? names[0]
+                                 : ask(tr("Change an attribute"), subject.title(), names, {}, false).value_or("");
     const AttributeValue* now = edit.core().node.findAttribute(name);
-    const auto typed = name.empty() ? std::nullopt : ask(tr("What if"), formatted("{} of {}", name, subject.title()), {}, now ? toString(*now) : "", true);
+    const auto typed = name.empty() ? std::nullopt
+                                    : ask(tr("What if"), formatted("{} of {}", name, subject.title()), {},
+                                          now ? toString(*now) : "", true);
     try {
         if (typed)
-            m_document.apply({formatted("{}={} in {}", name, *typed, subject.title()), {{subject.id, edit.set(name, parseAttribute(*typed, now ? now->index() : subject.schema->attribute(name)->typeIndex))}}});
+            m_document.apply(
+                {formatted("{}={} in {}", name, *typed, subject.title()),
+                 {{subject.id,
+                   edit.set(name, parseAttribute(*typed,
+                                                 now ? now->index() : subject.schema->attribute(name)->typeIndex))}}});
     } catch (const Error& failure) {
         emit failed(qs(name) + ": " + failure.what());
     }
@@ -97,12 +115,15 @@ void NodeCommands::replaceFromFile()
 {
     const OpenModel open = m_document.opened();
     const Node& subject = *node();
-    const QString path = QFileDialog::getOpenFileName(m_window, tr("Replace the node's output"), {}, tr("Tensors (*.npy *.npz *.pb *.safetensors)"));
+    const QString path = QFileDialog::getOpenFileName(m_window, tr("Replace the node's output"), {},
+                                                      tr("Tensors (*.npy *.npz *.pb *.safetensors)"));
     if (path.isEmpty() || open.model != m_document.opened().model)
         return;
     try {
         const DumpSample entries = readDump(pathOf(path), *open.model).samples.at(0);
-        const auto entry = entries.size() == 1 ? entries.begin() : std::ranges::find(entries, (*open.model)[subject.outputs[0]].name(), &DumpEntry::name);
+        const auto entry = entries.size() == 1
+                               ? entries.begin()
+                               : std::ranges::find(entries, (*open.model)[subject.outputs[0]].name(), &DumpEntry::name);
         if (entry == entries.end())
             throw Error("{}: has no tensor '{}'", path.toStdString(), (*open.model)[subject.outputs[0]].name());
         replaceOutput(subject, entry->tensor.read(), pathOf(path).filename());
@@ -116,7 +137,8 @@ void NodeCommands::takeReference()
     const Node& subject = *node();
     const Layer* layer = m_run.layerOf(subject.outputs[0], m_document.selection().step);
     if (!layer || !layer->site.iterations.empty()) {
-        emit failed(layer ? tr("A node in a loop has a different value each time round.") : tr("Step past %1 first, so that the reference's value is known.").arg(qs(subject.title())));
+        emit failed(layer ? tr("A node in a loop has a different value each time round.")
+                          : tr("Step past %1 first, so that the reference's value is known.").arg(qs(subject.title())));
         return;
     }
     m_run.fetch(layer->step, this, [this, &subject](const StepValues& values) {
@@ -130,8 +152,10 @@ void NodeCommands::takeReference()
 void NodeCommands::moveToBackend()
 {
     const Node& subject = *node();
-    const std::vector names(std::from_range, m_document.environment().backends->entries() | std::views::transform(&BackendCatalog::Entry::name));
-    if (const auto backend = ask(tr("Run this node elsewhere"), subject.title(), names, m_document.request().backend, false))
+    const std::vector names(std::from_range, m_document.environment().backends->entries() |
+                                                 std::views::transform(&BackendCatalog::Entry::name));
+    if (const auto backend =
+            ask(tr("Run this node elsewhere"), subject.title(), names, m_document.request().backend, false))
         m_document.apply({formatted("{} on {}", subject.title(), *backend), {}, {{subject.id, *backend}}});
 }
 
@@ -149,7 +173,8 @@ void NodeCommands::pairWith()
     names.append_range(plan->theirNames);
     const std::string ours = m_document.model()[id].name();
     const auto pair = plan->rules->pairs->find(id);
-    if (const auto theirs = ask(tr("Pair with"), ours, names, pair == plan->rules->pairs->end() ? nothing : pair->second.name, false)) {
+    if (const auto theirs =
+            ask(tr("Pair with"), ours, names, pair == plan->rules->pairs->end() ? nothing : pair->second.name, false)) {
         m_document.changeRequest([&](Request& request) {
             request.pairs[ours] = {*theirs == nothing ? "" : *theirs};
             if (*theirs == automatic)
@@ -163,12 +188,16 @@ void NodeCommands::changeFormat()
 {
     const ValueId id = value();
     const TensorDesc desc = m_document.analysis()[id];
-    std::vector<std::string> names(std::from_range, usualFormats(desc.rank().value_or(0)) | std::views::transform(&Format::name));
+    std::vector<std::string> names(std::from_range,
+                                   usualFormats(desc.rank().value_or(0)) | std::views::transform(&Format::name));
     names.insert(names.begin(), Format().name());
     const auto name = ask(tr("Format"), desc.name, names, desc.format.name(), true);
     const bool isPlain = name == Format().name();
-    if (name && !isPlain && (std::ssize(*name) != desc.rank() || !std::ranges::all_of(*name, [](char letter) { return letter >= 'A' && letter <= 'Z'; })))
-        emit failed(tr("A format has one capital letter for each axis, and this tensor is %1.").arg(qs(toString(desc))));
+    if (name && !isPlain && (std::ssize(*name) != desc.rank() || !std::ranges::all_of(*name, [](char letter) {
+                                 return letter >= 'A' && letter <= 'Z';
+                             })))
+        emit failed(
+            tr("A format has one capital letter for each axis, and this tensor is %1.").arg(qs(toString(desc))));
     else if (name)
         m_document.changeRequest([&](Request& request) { request.assumptions.formats[id] = {isPlain ? "" : *name}; });
 }
@@ -183,7 +212,8 @@ void NodeCommands::extract()
     if (folder.isEmpty() || model != m_document.opened().model)
         return;
     m_run.inBackground([first, last, folder = pathOf(folder)](const Results& results, const std::stop_token& stop) {
-        const int64_t nodes = writeReproducer(*results.plan, results.plan->model()[first], results.plan->model()[last], folder, stop);
+        const int64_t nodes =
+            writeReproducer(*results.plan, results.plan->model()[first], results.plan->model()[last], folder, stop);
         return formatted("Wrote {} to {}.", counted(nodes, "node"), (folder / "model.onnx").string());
     });
 }

@@ -33,7 +33,9 @@ signals:
 
 private:
     /// Nothing if the user cancels.
-    std::optional<std::string> ask(const QString& title, const std::string& subject, const std::vector<std::string>& choices, const std::string& current, bool isEditable);
+    std::optional<std::string> ask(const QString& title, const std::string& subject,
+                                   const std::vector<std::string>& choices, const std::string& current,
+                                   bool isEditable);
     Edit standingEdit(const Node& node) const;
     void replaceOutput(const Node& node, const Tensor& tensor, const std::string& source);
 

@@ -22,14 +22,20 @@ QString shortName(const std::filesystem::path& path)
 
 } // namespace
 
-SetupBar::SetupBar(Document& document, QWidget* parent) : QWidget(parent), m_document(document), m_subject(new QComboBox), m_inputs(new QPushButton), m_reference(new QComboBox)
+SetupBar::SetupBar(Document& document, QWidget* parent)
+    : QWidget(parent),
+      m_document(document),
+      m_subject(new QComboBox),
+      m_inputs(new QPushButton),
+      m_reference(new QComboBox)
 {
     m_subject->setObjectName("backend");
     m_inputs->setObjectName("inputs");
     m_reference->setObjectName("reference");
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(8, 0, 8, 0);
-    for (const auto& [text, field] : std::initializer_list<std::pair<QString, QWidget*>>{{tr("Run &on"), m_subject}, {tr("w&ith"), m_inputs}, {tr("&against"), m_reference}}) {
+    for (const auto& [text, field] : std::initializer_list<std::pair<QString, QWidget*>>{
+             {tr("Run &on"), m_subject}, {tr("w&ith"), m_inputs}, {tr("&against"), m_reference}}) {
         auto* label = new QLabel(text);
         label->setBuddy(field);
         layout->addWidget(label);
@@ -55,7 +61,9 @@ void SetupBar::editInputs()
 void SetupBar::load()
 {
     const Request& request = m_document.request();
-    for (const auto& [box, current] : {std::pair(m_subject, request.dump.empty() ? request.backend : request.dump.string()), {m_reference, request.reference}}) {
+    for (const auto& [box, current] :
+         {std::pair(m_subject, request.dump.empty() ? request.backend : request.dump.string()),
+          {m_reference, request.reference}}) {
         box->clear();
         if (box == m_reference)
             box->addItem(tr("nothing"), "");
@@ -71,8 +79,12 @@ void SetupBar::load()
         box->addItem(box == m_reference ? tr("Folder of tensors…") : tr("Device's folder…"), ForFolder);
     }
     const auto& files = request.inputs.files;
-    const bool mayComeFromDump = !request.dump.empty() || (request.reference.contains('.') && !request.reference.ends_with(".onnx"));
-    m_inputs->setText(files.size() == 1 ? shortName(files[0]).replace('&', "&&") : !files.empty() ? tr("%1 input files").arg(files.size()) : mayComeFromDump ? tr("the dump's inputs") : tr("random inputs"));
+    const bool mayComeFromDump =
+        !request.dump.empty() || (request.reference.contains('.') && !request.reference.ends_with(".onnx"));
+    m_inputs->setText(files.size() == 1 ? shortName(files[0]).replace('&', "&&")
+                      : !files.empty()  ? tr("%1 input files").arg(files.size())
+                      : mayComeFromDump ? tr("the dump's inputs")
+                                        : tr("random inputs"));
     setEnabled(m_document.isOpen());
 }
 
@@ -82,8 +94,11 @@ void SetupBar::choose(bool isReference, const QVariant& choice)
     if (choice.typeId() != QMetaType::QString) {
         const QString folder = qs(m_document.model().path.parent_path().native());
         const QString title = isReference ? tr("Choose the reference") : tr("Choose the device's dump");
-        chosen = choice == ForFolder ? QFileDialog::getExistingDirectory(this, title, folder)
-                                     : QFileDialog::getOpenFileName(this, title, folder, tr("Models and tensors (*.onnx *.npz *.npy *.safetensors *.json *.pb);;All files (*)"));
+        chosen = choice == ForFolder
+                     ? QFileDialog::getExistingDirectory(this, title, folder)
+                     : QFileDialog::getOpenFileName(
+                           this, title, folder,
+                           tr("Models and tensors (*.onnx *.npz *.npy *.safetensors *.json *.pb);;All files (*)"));
         if (chosen.isEmpty()) {
             load();
             return;
@@ -97,7 +112,8 @@ void SetupBar::choose(bool isReference, const QVariant& choice)
         else if (backends.has(name))
             std::tie(request.backend, request.dump) = std::pair(name, "");
         else
-            std::tie(request.dump, request.reference) = std::pair(name, backends.has(request.reference) ? request.reference : trustedBackend);
+            std::tie(request.dump, request.reference) =
+                std::pair(name, backends.has(request.reference) ? request.reference : trustedBackend);
     });
 }
 

@@ -22,7 +22,8 @@ bool holdsSameValues(const Tensor& a, const Tensor& b)
 {
     const Statistics x = statisticsOf(a);
     const Statistics y = statisticsOf(b);
-    return a.count() == b.count() && std::abs(x.rms - y.rms) + std::abs(x.meanAbs - y.meanAbs) + std::abs(x.mean - y.mean) <= 0.01 * y.rms;
+    return a.count() == b.count() &&
+           std::abs(x.rms - y.rms) + std::abs(x.meanAbs - y.meanAbs) + std::abs(x.mean - y.mean) <= 0.01 * y.rms;
 }
 
 void rearrange(const Suspect& suspect, Rearrangements rearrangements)
@@ -42,17 +43,22 @@ void rearrange(const Suspect& suspect, Rearrangements rearrangements)
                 continue;
             for (const Rearrangement& way : rearrangements(x->shape(), ofWeights)) {
                 if (!isSettled())
-                    suspect.propose({"layout", formatted("{} has its elements in the wrong order", suspect.inputName(slot)), "it " + way.description, way.hint},
-                        [&] { return suspect.withInput(suspect.edit(), slot, way.operations); });
+                    suspect.propose({"layout",
+                                     formatted("{} has its elements in the wrong order", suspect.inputName(slot)),
+                                     "it " + way.description, way.hint},
+                                    [&] { return suspect.withInput(suspect.edit(), slot, way.operations); });
             }
         }
     }
     // An output that only one node reads is tried as that node's input.
-    if (!y || !mayBeOrderOnly || (!wanted && suspect.model()[suspect.model()[suspect.node().id].outputs[0]].readers.size() < 2))
+    if (!y || !mayBeOrderOnly ||
+        (!wanted && suspect.model()[suspect.model()[suspect.node().id].outputs[0]].readers.size() < 2))
         return;
     for (const Rearrangement& way : rearrangements(y->shape(), false)) {
         if (!isSettled() && (!wanted || way.shape == wanted->shape()))
-            suspect.propose({"layout", "its output has the elements in the wrong order", "it " + way.description, way.hint}, [&] { return suspect.withOutput(way.operations); });
+            suspect.propose(
+                {"layout", "its output has the elements in the wrong order", "it " + way.description, way.hint},
+                [&] { return suspect.withOutput(way.operations); });
     }
 }
 
@@ -64,18 +70,24 @@ void reorderGates(const Suspect& suspect)
         for (const size_t lastSlot : {3, 2}) {
             if (lastSlot == 2 && !suspect.input(3))
                 continue;
-            suspect.propose({"layout", "its gates are in the wrong order", formatted("the gates of its weights taken in the order {}", joined(order)), trapOf(suspect.node().opType, "W")}, [&] {
-                Edit edit = suspect.edit();
-                for (size_t slot = 1; slot <= lastSlot; ++slot) {
-                    if (!suspect.input(slot) || suspect.input(slot)->rank() < 2)
-                        continue;
-                    Shape blocks = order;
-                    for (const int64_t gate : slot == 3 ? order : Shape()) // B holds the biases of W, then those of R.
-                        blocks.push_back(gates + gate);
-                    edit = suspect.withInput(edit, slot, {gathering(1, blockIndices(suspect.input(slot)->shape()[1], blocks))});
-                }
-                return edit;
-            });
+            suspect.propose({"layout", "its gates are in the wrong order",
+                             formatted("the gates of its weights taken in the order {}", joined(order)),
+                             trapOf(suspect.node().opType, "W")},
+                            [&] {
+                                Edit edit = suspect.edit();
+                                for (size_t slot = 1; slot <= lastSlot; ++slot) {
+                                    if (!suspect.input(slot) || suspect.input(slot)->rank() < 2)
+                                        continue;
+                                    Shape blocks = order;
+                                    for (const int64_t gate :
+                                         slot == 3 ? order : Shape()) // B holds the biases of W, then those of R.
+                                        blocks.push_back(gates + gate);
+                                    edit = suspect.withInput(
+                                        edit, slot,
+                                        {gathering(1, blockIndices(suspect.input(slot)->shape()[1], blocks))});
+                                }
+                                return edit;
+                            });
         }
     }
 }
@@ -88,7 +100,8 @@ std::vector<std::pair<double, int64_t>> sortedSignatures(const Tensor& tensor, i
     for (const auto [offset, value] : toVector<double>(tensor) | std::views::enumerate) {
         const int64_t slice = offset / split.inner % split.size;
         const int64_t place = offset / split.inner / split.size * split.inner + offset % split.inner;
-        signatures[slice] = {signatures[slice].first + (std::isfinite(value) ? value * (1 + place * 37 % 101) : 0), slice};
+        signatures[slice] = {signatures[slice].first + (std::isfinite(value) ? value * (1 + place * 37 % 101) : 0),
+                             slice};
     }
     std::ranges::sort(signatures);
     return signatures;
@@ -104,15 +117,19 @@ void reshapesAndTransposes(const Suspect& suspect)
         return;
     const Edit::Operand source = suspect.edit().core().operands[0];
     if (suspect.node().is("Transpose"))
-        suspect.propose({"layout", "it transposes where a Reshape was meant", "a Reshape in its place"}, [&] { return suspect.edit().become("Reshape", {source, integersOf(y->shape())}); });
+        suspect.propose({"layout", "it transposes where a Reshape was meant", "a Reshape in its place"},
+                        [&] { return suspect.edit().become("Reshape", {source, integersOf(y->shape())}); });
     if (!onlyReshapes(suspect.node()) || x->rank() > 6 || (suspect.wanted() && !holdsSameValues(*x, *y)))
         return;
     for (const Rearrangement& way : transpositions(x->shape())) {
         if (way.shape == y->shape())
-            suspect.propose({"layout", "it reshapes where a Transpose was meant", "its input " + way.description + " instead", "Reshape keeps the elements in their order; only Transpose moves axes."},
+            suspect.propose({"layout", "it reshapes where a Transpose was meant",
+                             "its input " + way.description + " instead",
+                             "Reshape keeps the elements in their order; only Transpose moves axes."},
                             [&] { return suspect.edit().become("Transpose", {source}, way.operations[0].attributes); });
         else if (x->rank() <= 4 || suspect.wanted())
-            suspect.propose({"layout", "it merges the axes in the wrong order", "its input " + way.description + " first", trapOf("Flatten", "axis")},
+            suspect.propose({"layout", "it merges the axes in the wrong order",
+                             "its input " + way.description + " first", trapOf("Flatten", "axis")},
                             [&] { return suspect.withInput(suspect.edit(), 0, way.operations); });
     }
 }
@@ -133,7 +150,8 @@ void permutedChannels(const Suspect& suspect)
 {
     const Tensor* y = suspect.output();
     const Tensor* wanted = suspect.wanted();
-    if (!y || !wanted || y->shape() != wanted->shape() || !canConvert(y->dtype(), DType::Float64) || !holdsSameValues(*y, *wanted))
+    if (!y || !wanted || y->shape() != wanted->shape() || !canConvert(y->dtype(), DType::Float64) ||
+        !holdsSameValues(*y, *wanted))
         return;
     for (int64_t axis = 0; axis < y->rank(); ++axis) {
         // With slices of a few elements, some order would match by chance.
@@ -142,7 +160,8 @@ void permutedChannels(const Suspect& suspect)
         Shape indices(y->shape()[axis]);
         for (const auto [ours, theirs] : std::views::zip(sortedSignatures(*y, axis), sortedSignatures(*wanted, axis)))
             indices[theirs.second] = ours.second;
-        suspect.propose({"layout", formatted("its output has the slices of axis {} in the wrong order", axis), "them taken in the order " + previewOf(integersOf(indices), 8)},
+        suspect.propose({"layout", formatted("its output has the slices of axis {} in the wrong order", axis),
+                         "them taken in the order " + previewOf(integersOf(indices), 8)},
                         [&] { return suspect.withOutput({gathering(axis, indices)}); });
     }
 }

@@ -18,7 +18,9 @@ struct Activation {
 
 std::vector<Activation> activationsFor(const Suspect& suspect, const Tensor& x)
 {
-    const auto plain = [](const Operation& operation) { return [operation](Edit& edit) { edit.after(operation.opType, operation.others, operation.attributes); }; };
+    const auto plain = [](const Operation& operation) {
+        return [operation](Edit& edit) { edit.after(operation.opType, operation.others, operation.attributes); };
+    };
     /// x * gate(x)
     const auto gated = [](const std::vector<Operation>& gate) {
         return [gate](Edit& edit) {
@@ -32,7 +34,8 @@ std::vector<Activation> activationsFor(const Suspect& suspect, const Tensor& x)
     const Operation torchHardSigmoid{"HardSigmoid", {}, {{"alpha", 1.0F / 6}}};
 
     std::vector<Activation> activations;
-    for (const char* opType : {"Relu", "Sigmoid", "Tanh", "HardSigmoid", "Elu", "Selu", "Softplus", "Softsign", "Abs", "Neg", "Exp", "Log", "Sqrt"})
+    for (const char* opType : {"Relu", "Sigmoid", "Tanh", "HardSigmoid", "Elu", "Selu", "Softplus", "Softsign", "Abs",
+                               "Neg", "Exp", "Log", "Sqrt"})
         activations.push_back({opType, plain({opType})});
     for (const int64_t axis : {x.rank() - 1, int64_t{1}}) {
         for (const char* opType : {"Softmax", "LogSoftmax"})
@@ -45,19 +48,29 @@ std::vector<Activation> activationsFor(const Suspect& suspect, const Tensor& x)
     activations.push_back({"SiLU", gated({{"Sigmoid"}})});
     activations.push_back({"Mish", gated({{"Softplus"}, {"Tanh"}})});
     activations.push_back({"QuickGELU", gated({{"Mul", {number(1.702)}}, {"Sigmoid"}})});
-    activations.push_back({"GELU", gated({{"Div", {number(std::numbers::sqrt2)}}, {"Erf"}, {"Add", {number(1)}}, {"Mul", {number(0.5)}}})});
+    activations.push_back(
+        {"GELU",
+         gated({{"Div", {number(std::numbers::sqrt2)}}, {"Erf"}, {"Add", {number(1)}}, {"Mul", {number(0.5)}}})});
     activations.push_back({"GELU in its tanh form", [=](Edit& edit) {
-        const Edit::Result input{edit.steps.size() - 1};
-        edit.after("Mul", {input}).after("Mul", {number(0.044715)}).after("Add", {number(1)}).after("Mul", {input});
-        edit.after("Mul", {number(std::numbers::sqrt2 * std::numbers::inv_sqrtpi)}).after("Tanh").after("Add", {number(1)}).after("Mul", {number(0.5)}).after("Mul", {input});
-    }});
+                               const Edit::Result input{edit.steps.size() - 1};
+                               edit.after("Mul", {input})
+                                   .after("Mul", {number(0.044715)})
+                                   .after("Add", {number(1)})
+                                   .after("Mul", {input});
+                               edit.after("Mul", {number(std::numbers::sqrt2 * std::numbers::inv_sqrtpi)})
+                                   .after("Tanh")
+                                   .after("Add", {number(1)})
+                                   .after("Mul", {number(0.5)})
+                                   .after("Mul", {input});
+                           }});
     if (const Tensor* wanted = suspect.wanted()) {
         const Statistics range = statisticsOf(*wanted);
         const Statistics given = statisticsOf(x);
         // A bound that no value reached cannot be known, and so is left open.
         const double low = given.min < range.min ? range.min : -3e38;
         const double high = given.max > range.max ? range.max : 3e38;
-        activations.push_back({formatted("Clip to [{}, {}]", plainNumber(low), plainNumber(high)), plain(clipping(suspect, x, low, high))});
+        activations.push_back({formatted("Clip to [{}, {}]", plainNumber(low), plainNumber(high)),
+                               plain(clipping(suspect, x, low, high))});
     }
     return activations;
 }
@@ -78,9 +91,12 @@ Edit withoutIdentity(Edit edit)
     return edit;
 }
 
-void proposeActivations(const Suspect& suspect, const Tensor& x, const Edit& start, const Hypothesis& words, std::string_view placing)
+void proposeActivations(const Suspect& suspect, const Tensor& x, const Edit& start, const Hypothesis& words,
+                        std::string_view placing)
 {
-    const auto named = [&](const std::string& name) { return Hypothesis{words.cause, words.observation, formatted("{} {}", name, placing)}; };
+    const auto named = [&](const std::string& name) {
+        return Hypothesis{words.cause, words.observation, formatted("{} {}", name, placing)};
+    };
     for (const Activation& activation : activationsFor(suspect, x)) {
         suspect.propose(named(activation.name), [&] {
             Edit edit = start;
@@ -89,11 +105,14 @@ void proposeActivations(const Suspect& suspect, const Tensor& x, const Edit& sta
         });
     }
     for (const auto& [opType, guess] : {std::pair{"LeakyRelu", 0.1}, {"Elu", 1.0}}) {
-        const EditOf editOf = [&](const Numbers& alpha) { return withoutIdentity(Edit(start).after(opType, {}, {{"alpha", static_cast<float>(alpha[0])}})); };
+        const EditOf editOf = [&](const Numbers& alpha) {
+            return withoutIdentity(Edit(start).after(opType, {}, {{"alpha", static_cast<float>(alpha[0])}}));
+        };
         if (!suspect.inquiry().confirmed().empty())
             return;
         if (const auto alpha = solve(suspect, {{4}, {guess}}, editOf))
-            suspect.propose(named(formatted("{} with alpha={}", opType, plainNumber(alpha->front()))), [&] { return editOf(*alpha); });
+            suspect.propose(named(formatted("{} with alpha={}", opType, plainNumber(alpha->front()))),
+                            [&] { return editOf(*alpha); });
     }
 }
 
@@ -125,20 +144,26 @@ void lookAlikes(const Suspect& suspect)
         return;
     const Hypothesis words{"operator", "it is " + node.opType};
     std::vector<std::string> opTypes = operatorsOf(category);
-    if (suspect.inputCount() == 1 && (category == Category::Math || category == Category::Activation)) // Erf and Tanh look alike too.
+    if (suspect.inputCount() == 1 &&
+        (category == Category::Math || category == Category::Activation)) // Erf and Tanh look alike too.
         opTypes.append_range(operatorsOf(category == Category::Math ? Category::Activation : Category::Math));
     for (const std::string& opType : opTypes) {
         const Schema* schema = findSchema({}, opType, node.opset);
-        const bool dropsComputedOperand = schema && !Schema::at(schema->inputs, suspect.inputCount() - 1) && !suspect.isWeight(suspect.inputCount() - 1);
+        const bool dropsComputedOperand = schema && !Schema::at(schema->inputs, suspect.inputCount() - 1) &&
+                                          !suspect.isWeight(suspect.inputCount() - 1);
         // Array operators have nothing in common but their class, except for these two.
-        if (!schema || opType == node.opType || dropsComputedOperand || (category == Category::Array && !opType.contains("Depth")))
+        if (!schema || opType == node.opType || dropsComputedOperand ||
+            (category == Category::Array && !opType.contains("Depth")))
             continue;
-        suspect.propose({words.cause, words.observation, opType + " in its place"}, [&] { return as(suspect, opType, *schema); });
+        suspect.propose({words.cause, words.observation, opType + " in its place"},
+                        [&] { return as(suspect, opType, *schema); });
         if (schema->attribute("count_include_pad"))
-            suspect.propose({words.cause, words.observation, opType + " that counts padding in its place"}, [&] { return as(suspect, opType, *schema).set("count_include_pad", int64_t{1}); });
+            suspect.propose({words.cause, words.observation, opType + " that counts padding in its place"},
+                            [&] { return as(suspect, opType, *schema).set("count_include_pad", int64_t{1}); });
     }
     if (category == Category::Activation && isFloat(x->dtype()) && suspect.inquiry().confirmed().empty())
-        proposeActivations(suspect, *x, suspect.edit().become("Identity", {suspect.edit().core().operands[0]}), words, "in its place");
+        proposeActivations(suspect, *x, suspect.edit().become("Identity", {suspect.edit().core().operands[0]}), words,
+                           "in its place");
 }
 
 void lostActivations(const Suspect& suspect)
@@ -152,15 +177,17 @@ void lostActivations(const Suspect& suspect)
         if (!x || !isFloat(x->dtype()) || suspect.isWeight(slot) || !suspect.isGiven(slot))
             continue;
         for (const Activation& activation : activationsFor(suspect, *x)) {
-            suspect.propose({"lost step", "an activation is missing", formatted("{} on {}", activation.name, suspect.inputName(slot))}, [&] {
-                Edit prefix = suspect.edit().become("Identity", {suspect.edit().core().operands[slot]});
-                activation.append(prefix);
-                prefix = withoutIdentity(prefix);
-                const Edit::Result activated{prefix.steps.size() - 1};
-                prefix.coreStep = prefix.steps.size();
-                prefix.steps.push_back(suspect.edit().core());
-                return prefix.feed(slot, activated);
-            });
+            suspect.propose({"lost step", "an activation is missing",
+                             formatted("{} on {}", activation.name, suspect.inputName(slot))},
+                            [&] {
+                                Edit prefix = suspect.edit().become("Identity", {suspect.edit().core().operands[slot]});
+                                activation.append(prefix);
+                                prefix = withoutIdentity(prefix);
+                                const Edit::Result activated{prefix.steps.size() - 1};
+                                prefix.coreStep = prefix.steps.size();
+                                prefix.steps.push_back(suspect.edit().core());
+                                return prefix.feed(slot, activated);
+                            });
         }
     }
 }

@@ -16,7 +16,8 @@ std::vector<Numbers> startsFor(double now)
 {
     std::vector<Numbers> starts{{now}};
     if (now >= 0 && now <= 1e-2)
-        starts.append_range(std::vector<Numbers>{{1e-12}, {1e-8}, {1e-7}, {1e-6}, {1e-5}, {1e-4}, {1e-3}, {1e-2}, {0.1}});
+        starts.append_range(
+            std::vector<Numbers>{{1e-12}, {1e-8}, {1e-7}, {1e-6}, {1e-5}, {1e-4}, {1e-3}, {1e-2}, {0.1}});
     starts.append_range(std::vector<Numbers>{{1}, {-now}, {now / 8}, {now * 8}, {now == 0 ? 0.5 : 1 / now}});
     return starts;
 }
@@ -42,9 +43,12 @@ void solveAttributes(const Suspect& suspect, const std::vector<std::string>& nam
     if (!solved)
         return;
     const auto listing = [&](std::string_view link, const Numbers& numbers) {
-        return joined(std::views::zip(names, numbers), " and ", [&](const auto& item) { return formatted("{}{}{}", std::get<0>(item), link, plainNumber(std::get<1>(item))); });
+        return joined(std::views::zip(names, numbers), " and ", [&](const auto& item) {
+            return formatted("{}{}{}", std::get<0>(item), link, plainNumber(std::get<1>(item)));
+        });
     };
-    suspect.propose({"attribute", listing(" is ", now) + (node.sets(names[0]) ? "" : ", by default"), listing("=", *solved), trapOf(node.opType, names[0])},
+    suspect.propose({"attribute", listing(" is ", now) + (node.sets(names[0]) ? "" : ", by default"),
+                     listing("=", *solved), trapOf(node.opType, names[0])},
                     [&] { return editOf(*solved); });
 }
 
@@ -83,7 +87,8 @@ void solvedAttributes(const Suspect& suspect)
 {
     std::vector<std::string> names;
     for (const Schema::AttributeSpec& spec : suspect.node().schema->attributes) {
-        if (spec.typeIndex == AttributeValue(0.0F).index() && spec.name != "momentum" && suspect.node().findAttribute(spec.name))
+        if (spec.typeIndex == AttributeValue(0.0F).index() && spec.name != "momentum" &&
+            suspect.node().findAttribute(spec.name))
             names.push_back(spec.name);
     }
     for (const std::string& name : names)
@@ -96,12 +101,16 @@ void solvedConstants(const Suspect& suspect)
 {
     for (size_t slot = 0; slot < suspect.inputCount(); ++slot) {
         const Tensor* constant = suspect.input(slot);
-        if (!suspect.isWeight(slot) || !isFloat(constant->dtype()) || constant->count() == 0 || constant->count() > mostSolved)
+        if (!suspect.isWeight(slot) || !isFloat(constant->dtype()) || constant->count() == 0 ||
+            constant->count() > mostSolved)
             continue;
         const Numbers now = toVector<double>(*constant);
-        const EditOf editOf = [&](const Numbers& numbers) { return suspect.edit().feed(slot, convert(Tensor::of(constant->shape(), numbers), constant->dtype())); };
+        const EditOf editOf = [&](const Numbers& numbers) {
+            return suspect.edit().feed(slot, convert(Tensor::of(constant->shape(), numbers), constant->dtype()));
+        };
         if (const auto solved = solve(suspect, now.size() == 1 ? startsFor(now[0]) : std::vector<Numbers>{now}, editOf))
-            suspect.propose({"constant", formatted("{} is {}", suspect.inputName(slot), listOf(now)), listOf(*solved)}, [&] { return editOf(*solved); });
+            suspect.propose({"constant", formatted("{} is {}", suspect.inputName(slot), listOf(now)), listOf(*solved)},
+                            [&] { return editOf(*solved); });
     }
 }
 
@@ -114,7 +123,9 @@ void nearbyIntegers(const Suspect& suspect)
             continue;
         for (const Shape& list : variationsOf(toVector<int64_t>(*constant))) {
             const Tensor changed = Tensor::of(constant->shape(), list);
-            suspect.propose({"constant", formatted("{} is {}", suspect.inputName(slot), previewOf(*constant, longestList)), previewOf(changed, longestList)},
+            suspect.propose({"constant",
+                             formatted("{} is {}", suspect.inputName(slot), previewOf(*constant, longestList)),
+                             previewOf(changed, longestList)},
                             [&] { return suspect.edit().feed(slot, convert(changed, constant->dtype())); });
         }
     }
@@ -123,19 +134,26 @@ void nearbyIntegers(const Suspect& suspect)
         if (!now || std::ssize(*now) > longestList || attribute.name == "perm" || node.schema->attribute("strides"))
             continue;
         for (const Shape& list : variationsOf(*now)) {
-            suspect.propose({"attribute", formatted("{} is [{}]", attribute.name, joined(*now)), formatted("{}=[{}]", attribute.name, joined(list))},
+            suspect.propose({"attribute", formatted("{} is [{}]", attribute.name, joined(*now)),
+                             formatted("{}=[{}]", attribute.name, joined(list))},
                             [&] { return suspect.edit().set(attribute.name, list); });
         }
     }
     // A slice that is off by some places has both of its ends wrong.
-    if (node.is("Slice") && suspect.isWeight(1) && suspect.isWeight(2) && suspect.input(1)->count() == 1 && suspect.input(2)->count() == 1 && suspect.output()) {
+    if (node.is("Slice") && suspect.isWeight(1) && suspect.isWeight(2) && suspect.input(1)->count() == 1 &&
+        suspect.input(2)->count() == 1 && suspect.output()) {
         const int64_t start = toScalar<int64_t>(*suspect.input(1));
-        const int64_t length = std::clamp<int64_t>(toScalar<int64_t>(*suspect.input(2)), -(1L << 40), 1L << 40) - std::clamp<int64_t>(start, -(1L << 40), 1L << 40);
+        const int64_t length = std::clamp<int64_t>(toScalar<int64_t>(*suspect.input(2)), -(1L << 40), 1L << 40) -
+                               std::clamp<int64_t>(start, -(1L << 40), 1L << 40);
         for (const int64_t shift : {-1L, 1L, -length, length, -2 * length, 2 * length}) {
-            suspect.propose({"constant", formatted("it starts at {}", start), formatted("both ends moved by {}", shift)}, [&] {
-                const auto moved = [&](size_t slot) { return std::vector<Operation>{{"Add", {numberLike(*suspect.input(slot), static_cast<double>(shift))}}}; };
-                return suspect.withInput(suspect.withInput(suspect.edit(), 1, moved(1)), 2, moved(2));
-            });
+            suspect.propose(
+                {"constant", formatted("it starts at {}", start), formatted("both ends moved by {}", shift)}, [&] {
+                    const auto moved = [&](size_t slot) {
+                        return std::vector<Operation>{
+                            {"Add", {numberLike(*suspect.input(slot), static_cast<double>(shift))}}};
+                    };
+                    return suspect.withInput(suspect.withInput(suspect.edit(), 1, moved(1)), 2, moved(2));
+                });
         }
     }
 }

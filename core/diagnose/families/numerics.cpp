@@ -16,7 +16,8 @@ Operation castingTo(DType dtype)
 /// The other side held the inputs and the result in a narrower type.
 void narrowOperands(const Suspect& suspect, const Tensor& y)
 {
-    const auto narrowTypes = isFloat(y.dtype()) ? std::vector{DType::Float16, DType::BFloat16} : std::vector{DType::Int32, DType::Int16, DType::Int8, DType::UInt8};
+    const auto narrowTypes = isFloat(y.dtype()) ? std::vector{DType::Float16, DType::BFloat16}
+                                                : std::vector{DType::Int32, DType::Int16, DType::Int8, DType::UInt8};
     for (const DType narrow : narrowTypes) {
         if (elementSize(narrow) >= elementSize(y.dtype()))
             continue;
@@ -48,7 +49,8 @@ void widenDetour(const Suspect& suspect)
     const Gap& gap = suspect.inquiry().gap();
     const DType narrow = suspect.input(0)->dtype();
     const DType wide = suspect.output()->dtype();
-    Hypothesis words{"numerics", formatted("its input went through {}, which cannot hold it", nameOf(narrow)), formatted("{} all the way", nameOf(wide))};
+    Hypothesis words{"numerics", formatted("its input went through {}, which cannot hold it", nameOf(narrow)),
+                     formatted("{} all the way", nameOf(wide))};
     for (size_t step = 0; step < gap.size() && gap.node(step).id != suspect.node().id; ++step) {
         const Data& outputs = suspect.inquiry().values()[step];
         if (outputs.empty() || outputs[0].dtype() != narrow)
@@ -78,7 +80,8 @@ void roundOtherwise(const Suspect& suspect)
         std::vector<Operation> operations{toSteps};
         operations.append_range(rounding);
         operations.push_back(back);
-        suspect.propose({"quantization", "it rounds half to even", how}, [&] { return suspect.withInput(suspect.edit(), 0, operations); });
+        suspect.propose({"quantization", "it rounds half to even", how},
+                        [&] { return suspect.withInput(suspect.edit(), 0, operations); });
     };
     propose("rounding down", {{"Floor"}});
     propose("rounding up", {{"Ceil"}});
@@ -101,9 +104,12 @@ void narrowedNumbers(const Suspect& suspect)
     if (node.is("QuantizeLinear") && suspect.input(1) && suspect.input(1)->count() == 1)
         roundOtherwise(suspect);
     if (node.is("DequantizeLinear")) {
-        const Node* quantizer = suspect.model()[node.inputs[0]].producer == NodeId::None ? nullptr : &suspect.model()[suspect.model()[node.inputs[0]].producer];
+        const Node* quantizer = suspect.model()[node.inputs[0]].producer == NodeId::None
+                                    ? nullptr
+                                    : &suspect.model()[suspect.model()[node.inputs[0]].producer];
         if (quantizer && quantizer->is("QuantizeLinear") && suspect.model()[node.inputs[0]].readers.size() == 1) {
-            Hypothesis words{"quantization", "its scale does not suit the values, which saturate or vanish", "this tensor left in float"};
+            Hypothesis words{"quantization", "its scale does not suit the values, which saturate or vanish",
+                             "this tensor left in float"};
             words.edits.emplace(quantizer->id, Edit(*quantizer).become("Identity", {Edit::Input{0}}));
             suspect.propose(words, [&] { return suspect.edit().become("Identity", {Edit::Input{0}}); });
         }

@@ -21,18 +21,22 @@ void swappedOperands(const Suspect& suspect)
 
     for (size_t first = 0; first < count; ++first) {
         for (size_t second = first + 1; second < count; ++second) {
-            if (!suspect.input(first) || !suspect.input(second) || suspect.input(first)->dtype() != suspect.input(second)->dtype())
+            if (!suspect.input(first) || !suspect.input(second) ||
+                suspect.input(first)->dtype() != suspect.input(second)->dtype())
                 continue;
             std::vector<size_t> order = inOrder;
             std::swap(order[first], order[second]);
-            suspect.propose({"operands", "its operands are in the wrong order", formatted("{} and {} swapped", suspect.inputName(first), suspect.inputName(second))},
+            suspect.propose({"operands", "its operands are in the wrong order",
+                             formatted("{} and {} swapped", suspect.inputName(first), suspect.inputName(second))},
                             [&] { return reordered(order); });
         }
     }
     if (!suspect.node().is("Concat") || !suspect.inquiry().confirmed().empty())
         return;
     const auto proposeOrder = [&](const std::vector<size_t>& order) {
-        suspect.propose({"operands", "its operands are in the wrong order", formatted("its inputs in the order {}", joined(order))}, [&] { return reordered(order); });
+        suspect.propose(
+            {"operands", "its operands are in the wrong order", formatted("its inputs in the order {}", joined(order))},
+            [&] { return reordered(order); });
     };
     if (inOrder.size() <= 5) {
         while (std::ranges::next_permutation(inOrder).found)
@@ -44,7 +48,8 @@ void swappedOperands(const Suspect& suspect)
 
 void otherBroadcasts(const Suspect& suspect)
 {
-    if (traitsOf(suspect.node()).axisFlow != AxisFlow::AllInputs && !suspect.node().is("PRelu") && !suspect.node().is("Gemm"))
+    if (traitsOf(suspect.node()).axisFlow != AxisFlow::AllInputs && !suspect.node().is("PRelu") &&
+        !suspect.node().is("Gemm"))
         return;
     const Tensor* full = suspect.wanted() ? suspect.wanted() : suspect.output() ? suspect.output() : suspect.input(0);
     for (size_t slot = 0; full && slot < suspect.inputCount(); ++slot) {
@@ -58,11 +63,16 @@ void otherBroadcasts(const Suspect& suspect)
             Shape shape(full->rank(), 1);
             for (int64_t axis = 0; axis < full->rank(); ++axis)
                 shape[axis] = (bits >> axis & 1) != 0 ? full->shape()[axis] : 1;
-            if (std::popcount(static_cast<unsigned>(bits)) != std::ssize(sizes) || !std::ranges::equal(shape | std::views::filter([](int64_t size) { return size != 1; }), sizes))
+            if (std::popcount(static_cast<unsigned>(bits)) != std::ssize(sizes) ||
+                !std::ranges::equal(shape | std::views::filter([](int64_t size) { return size != 1; }), sizes))
                 continue;
-            suspect.propose({"broadcast", formatted("{} has shape {}, and so broadcasts along the wrong axis", suspect.inputName(slot), toString(operand->shape())),
-                             "shape " + toString(shape), "ONNX lines shapes up from the last axis; a per-channel vector for NCHW must be Cx1x1."},
-                            [&] { return suspect.withInput(suspect.edit(), slot, {{"Reshape", {integersOf(shape)}}}); });
+            suspect.propose(
+                {"broadcast",
+                 formatted("{} has shape {}, and so broadcasts along the wrong axis", suspect.inputName(slot),
+                           toString(operand->shape())),
+                 "shape " + toString(shape),
+                 "ONNX lines shapes up from the last axis; a per-channel vector for NCHW must be Cx1x1."},
+                [&] { return suspect.withInput(suspect.edit(), slot, {{"Reshape", {integersOf(shape)}}}); });
         }
     }
 }

@@ -22,10 +22,14 @@ std::vector<Place> placesOf(const Suspect& suspect)
 {
     std::vector<Place> places;
     if (suspect.output())
-        places.push_back({"its output", suspect.output(), [&](const auto& operations) { return suspect.withOutput(operations); }});
+        places.push_back(
+            {"its output", suspect.output(), [&](const auto& operations) { return suspect.withOutput(operations); }});
     for (size_t slot = 0; slot < suspect.inputCount(); ++slot) {
         if (suspect.input(slot) && suspect.input(slot)->count() > 1)
-            places.push_back({suspect.inputName(slot), suspect.input(slot), [&, slot](const auto& operations) { return suspect.withInput(suspect.edit(), slot, operations); }, suspect.isWeight(slot)});
+            places.push_back(
+                {suspect.inputName(slot), suspect.input(slot),
+                 [&, slot](const auto& operations) { return suspect.withInput(suspect.edit(), slot, operations); },
+                 suspect.isWeight(slot)});
     }
     std::erase_if(places, [](const Place& place) { return !isFloat(place.tensor->dtype()); });
     return places;
@@ -48,16 +52,21 @@ struct Affine {
         const int64_t count = elementCount(shape);
         std::vector<Operation> result;
         if (scales)
-            result.push_back({"Mul", {convert(Tensor::of(shape, Numbers(numbers.begin(), numbers.begin() + count)), dtype)}});
+            result.push_back(
+                {"Mul", {convert(Tensor::of(shape, Numbers(numbers.begin(), numbers.begin() + count)), dtype)}});
         if (shifts)
-            result.push_back({"Add", {convert(Tensor::of(shape, Numbers(numbers.end() - count, numbers.end())), dtype)}});
+            result.push_back(
+                {"Add", {convert(Tensor::of(shape, Numbers(numbers.end() - count, numbers.end())), dtype)}});
         return result;
     }
 
     Hypothesis words(const Place& place, const Numbers& numbers, std::string_view each) const
     {
         const auto list = [&](std::span<const double> part) {
-            return part.size() == 1 ? plainNumber(part[0]) : formatted("[{}{}]", joined(part | std::views::take(fewChannels), ", ", plainNumber), std::ssize(part) > fewChannels ? ", …" : "");
+            return part.size() == 1
+                       ? plainNumber(part[0])
+                       : formatted("[{}{}]", joined(part | std::views::take(fewChannels), ", ", plainNumber),
+                                   std::ssize(part) > fewChannels ? ", …" : "");
         };
         const size_t count = numbers.size() / (scales && shifts ? 2 : 1);
         std::vector<std::string> changes;
@@ -66,7 +75,8 @@ struct Affine {
         if (shifts)
             changes.push_back("shifted by " + list(std::span(numbers).last(count)));
         const std::string what = scales && shifts ? "normalisation" : scales ? "scale" : "shift";
-        return {"lost step", formatted("a {}{} is missing", what, each), formatted("{} {}", place.name, joined(changes, " and "))};
+        return {"lost step", formatted("a {}{} is missing", what, each),
+                formatted("{} {}", place.name, joined(changes, " and "))};
     }
 };
 
@@ -79,7 +89,9 @@ void solveChannels(const Suspect& suspect, const Place& place, int64_t axis, con
     const int64_t channels = tensor.shape()[axis];
     Shape shape(tensor.rank() - axis, 1);
     shape[0] = channels;
-    const EditOf editOf = [&](const Numbers& numbers) { return place.with(affine.operations(numbers, shape, tensor.dtype())); };
+    const EditOf editOf = [&](const Numbers& numbers) {
+        return place.with(affine.operations(numbers, shape, tensor.dtype()));
+    };
     const int64_t resultAxis = axis == 1 ? 1 : result.rank() - 1;
 
     std::optional<Numbers> solved;
@@ -91,7 +103,8 @@ void solveChannels(const Suspect& suspect, const Place& place, int64_t axis, con
         return;
     Hypothesis words = affine.words(place, *solved, " for each channel");
     if (channels == 3)
-        words.hint = "This looks like preprocessing, (x - mean) / deviation, that one side does and the other does not.";
+        words.hint =
+            "This looks like preprocessing, (x - mean) / deviation, that one side does and the other does not.";
     suspect.propose(words, [&] { return editOf(*solved); });
 }
 
@@ -105,12 +118,15 @@ void addedSteps(const Suspect& suspect)
         if (!suspect.input(slot))
             continue;
         if (!suspect.isWeight(slot) && !node.is("Identity") && node.outputs.size() == 1)
-            suspect.propose({"added step", "the other side has no such step", formatted("{} passed straight on", suspect.inputName(slot))},
+            suspect.propose({"added step", "the other side has no such step",
+                             formatted("{} passed straight on", suspect.inputName(slot))},
                             [&] { return suspect.edit().become("Identity", {start.core().operands[slot]}); });
         if (const auto* parameter = Schema::at(node.schema->inputs, slot); parameter && parameter->optional)
-            suspect.propose({"added step", formatted("the other side has no {}", parameter->name), "it left out"}, [&] { return suspect.edit().feed(slot, {}); });
+            suspect.propose({"added step", formatted("the other side has no {}", parameter->name), "it left out"},
+                            [&] { return suspect.edit().feed(slot, {}); });
         if (!suspect.isWeight(slot) && suspect.output() && suspect.output()->shape() == suspect.input(slot)->shape())
-            suspect.propose({"lost step", "a residual connection is missing", formatted("{} added to its output", suspect.inputName(slot))},
+            suspect.propose({"lost step", "a residual connection is missing",
+                             formatted("{} added to its output", suspect.inputName(slot))},
                             [&] { return suspect.withOutput({{"Add", {start.core().operands[slot]}}}); });
     }
 }
@@ -124,7 +140,9 @@ void lostScalars(const Suspect& suspect)
             std::vector<Numbers> starts{affine.neutral(1)};
             if (!affine.shifts)
                 starts.append_range(std::vector<Numbers>{{1.0 / 255}, {255}, {0.125}, {-1}});
-            const EditOf editOf = [&](const Numbers& numbers) { return place.with(affine.operations(numbers, {}, place.tensor->dtype())); };
+            const EditOf editOf = [&](const Numbers& numbers) {
+                return place.with(affine.operations(numbers, {}, place.tensor->dtype()));
+            };
             if (const auto solved = solve(suspect, starts, editOf))
                 suspect.propose(affine.words(place, *solved, ""), [&] { return editOf(*solved); });
         }
@@ -138,7 +156,8 @@ void lostPerChannel(const Suspect& suspect)
     for (const Affine& affine : {affines[1], affines[0], affines[2]}) {
         for (const Place& place : placesOf(suspect)) {
             const int64_t rank = place.tensor->rank();
-            for (int64_t axis = 1; axis < rank && !place.isWeight; axis += std::max<int64_t>(rank - 2, 1)) { // First or last.
+            for (int64_t axis = 1; axis < rank && !place.isWeight;
+                 axis += std::max<int64_t>(rank - 2, 1)) { // First or last.
                 if (place.tensor->shape()[axis] > 1 && suspect.inquiry().confirmed().empty())
                     solveChannels(suspect, place, axis, affine);
             }

@@ -9,7 +9,7 @@ namespace {
 
 using Axes = std::vector<WindowAxis>;
 
-Shape listOf(const Axes& axes, int64_t WindowAxis::*member)
+Shape listOf(const Axes& axes, int64_t WindowAxis::* member)
 {
     return {std::from_range, axes | std::views::transform(member)};
 }
@@ -24,12 +24,16 @@ Shape padsOf(const Axes& axes)
 class WindowSearch {
 public:
     WindowSearch(const Suspect& suspect, const Shape& kernel)
-        : m_suspect(suspect), m_isTransposed(suspect.node().is("ConvTranspose")), m_now(windowOf(suspect.node(), kernel).axes)
+        : m_suspect(suspect),
+          m_isTransposed(suspect.node().is("ConvTranspose")),
+          m_now(windowOf(suspect.node(), kernel).axes)
     {
         const Tensor* target = suspect.wanted() ? suspect.wanted() : suspect.output();
-        const Datum& result = suspect.inquiry().values().back().empty() ? Datum() : suspect.inquiry().values().back()[0];
+        const Datum& result =
+            suspect.inquiry().values().back().empty() ? Datum() : suspect.inquiry().values().back()[0];
         // Further up a gap, the size is known to be right only if the gap's result has the right one.
-        if (target && (suspect.wanted() || describe(result).shape == describe(suspect.inquiry().expected().value).shape))
+        if (target &&
+            (suspect.wanted() || describe(result).shape == describe(suspect.inquiry().expected().value).shape))
             m_outputShape = target->shape();
     }
 
@@ -71,13 +75,19 @@ private:
             if (seen.insert(padsOf(axes)).second)
                 tryWindow(axes);
         };
-        const int64_t reach = std::min<int64_t>(std::ranges::max(base | std::views::transform([](const WindowAxis& axis) { return (axis.kernel - 1) * axis.dilation; })), 16);
+        const int64_t reach =
+            std::min<int64_t>(std::ranges::max(base | std::views::transform([](const WindowAxis& axis) {
+                                                   return (axis.kernel - 1) * axis.dilation;
+                                               })),
+                              16);
         for (int64_t begin = 0; begin <= reach; ++begin) {
             for (int64_t turn = 0; turn <= reach; ++turn) {
-                const int64_t end = (begin + turn) % (reach + 1); // Equal ends first: of two that tie, that is the plainer.
+                const int64_t end =
+                    (begin + turn) % (reach + 1); // Equal ends first: of two that tie, that is the plainer.
                 Axes axes = base;
                 for (WindowAxis& axis : axes)
-                    std::tie(axis.padBegin, axis.padEnd) = axis.kernel > 1 ? std::pair(begin, end) : std::pair(axis.padBegin, axis.padEnd);
+                    std::tie(axis.padBegin, axis.padEnd) =
+                        axis.kernel > 1 ? std::pair(begin, end) : std::pair(axis.padBegin, axis.padEnd);
                 if (&base == &m_now || std::abs(begin - end) <= 1)
                     tryOnce(axes);
                 for (size_t index = 0; index < base.size() && &base == &m_now; ++index) {
@@ -92,7 +102,8 @@ private:
     void tryWindow(const Axes& axes)
     {
         Edit edit = m_suspect.edit();
-        std::erase_if(edit.core().node.attributes, [](const Attribute& attribute) { return attribute.name == "auto_pad"; });
+        std::erase_if(edit.core().node.attributes,
+                      [](const Attribute& attribute) { return attribute.name == "auto_pad"; });
         std::vector<std::string> observations;
         std::vector<std::string> changes;
         const auto change = [&](const char* name, const Shape& now, const Shape& then) {
@@ -107,19 +118,25 @@ private:
         change("strides", listOf(m_now, &WindowAxis::stride), listOf(axes, &WindowAxis::stride));
         change("dilations", listOf(m_now, &WindowAxis::dilation), listOf(axes, &WindowAxis::dilation));
         change("pads", padsOf(m_now), padsOf(axes));
-        m_suspect.propose({"window", joined(observations, " and "), joined(changes, " and "), trapOf(m_suspect.node().opType, "pads")}, [&] {
-            const Shape sizes = windowOf(edit.core().node, listOf(axes, &WindowAxis::kernel)).sizes(m_isTransposed ? &WindowAxis::input : &WindowAxis::output);
-            if ((m_outputShape && !std::ranges::equal(sizes, *m_outputShape | std::views::drop(2))) || !isAllowed(edit.core().node, axes))
-                throw Error("it gives another size");
-            return edit;
-        });
+        m_suspect.propose({"window", joined(observations, " and "), joined(changes, " and "),
+                           trapOf(m_suspect.node().opType, "pads")},
+                          [&] {
+                              const Shape sizes = windowOf(edit.core().node, listOf(axes, &WindowAxis::kernel))
+                                                      .sizes(m_isTransposed ? &WindowAxis::input : &WindowAxis::output);
+                              if ((m_outputShape && !std::ranges::equal(sizes, *m_outputShape | std::views::drop(2))) ||
+                                  !isAllowed(edit.core().node, axes))
+                                  throw Error("it gives another size");
+                              return edit;
+                          });
     }
 
     /// What other runtimes would refuse in a repaired model.
     static bool isAllowed(const Node& node, const Axes& axes)
     {
-        const bool padsFit = std::ranges::all_of(axes, [](const WindowAxis& axis) { return std::max(axis.padBegin, axis.padEnd) < axis.kernel; });
-        return (padsFit || traitsOf(node).category != Category::Pooling) && (!node.sets("dilations") || node.schema->attribute("dilations"));
+        const bool padsFit = std::ranges::all_of(
+            axes, [](const WindowAxis& axis) { return std::max(axis.padBegin, axis.padEnd) < axis.kernel; });
+        return (padsFit || traitsOf(node).category != Category::Pooling) &&
+               (!node.sets("dilations") || node.schema->attribute("dilations"));
     }
 
     /// The framework may have padded with something else than the operator does.
@@ -134,13 +151,15 @@ private:
         for (const std::string& mode : std::array<std::string, 4>{"reflect", "edge", "wrap", "constant"}) {
             if (mode == "wrap" && m_suspect.node().opset < 19)
                 continue;
-            m_suspect.propose({"window", "it pads its input by itself", formatted("a Pad in mode {} before it", mode)}, [&] {
-                Edit edit = m_suspect.edit().set("pads", Shape(2 * m_now.size()));
-                std::erase_if(edit.core().node.attributes, [](const Attribute& attribute) { return attribute.name == "auto_pad"; });
-                if (m_suspect.node().opset < 11)
-                    return edit.before(0, "Pad", {}, {{"mode", mode}, {"pads", pads}});
-                return edit.before(0, "Pad", {integersOf(pads)}, {{"mode", mode}});
-            });
+            m_suspect.propose(
+                {"window", "it pads its input by itself", formatted("a Pad in mode {} before it", mode)}, [&] {
+                    Edit edit = m_suspect.edit().set("pads", Shape(2 * m_now.size()));
+                    std::erase_if(edit.core().node.attributes,
+                                  [](const Attribute& attribute) { return attribute.name == "auto_pad"; });
+                    if (m_suspect.node().opset < 11)
+                        return edit.before(0, "Pad", {}, {{"mode", mode}, {"pads", pads}});
+                    return edit.before(0, "Pad", {integersOf(pads)}, {{"mode", mode}});
+                });
         }
     }
 
@@ -158,7 +177,8 @@ void otherWindows(const Suspect& suspect)
     const Tensor* weight = suspect.input(node.is("QLinearConv") ? 3 : 1);
     if (!node.schema->attribute("auto_pad") || !suspect.input(0) || (!weight && !node.sets("kernel_shape")))
         return;
-    const Shape kernel = weight ? Shape(std::from_range, weight->shape() | std::views::drop(2)) : node.attribute<Shape>("kernel_shape");
+    const Shape kernel =
+        weight ? Shape(std::from_range, weight->shape() | std::views::drop(2)) : node.attribute<Shape>("kernel_shape");
     if (suspect.input(0)->rank() == std::ssize(kernel) + 2)
         WindowSearch(suspect, kernel).run();
 }

@@ -18,8 +18,11 @@ Excerpt::Excerpt(const Model& model, std::vector<NodeId> chosen) : nodes(std::mo
                 inputs.push_back(input);
         });
         for (const ValueId output : node.outputs) {
-            const auto isOutside = [&](NodeId reader) { return model[reader].graph == node.graph && !isInside(reader); };
-            if (output != ValueId::None && (id == nodes.back() || model[output].isGraphOutput || std::ranges::any_of(model[output].readers, isOutside)))
+            const auto isOutside = [&](NodeId reader) {
+                return model[reader].graph == node.graph && !isInside(reader);
+            };
+            if (output != ValueId::None && (id == nodes.back() || model[output].isGraphOutput ||
+                                            std::ranges::any_of(model[output].readers, isOutside)))
                 outputs.push_back(output);
         }
     }
@@ -32,7 +35,9 @@ std::vector<NodeId> nodesBetween(const Model& model, const Node& first, const No
     if (first.id != last.id && (first.graph != last.graph || last.id < first.id || !after[last.id]))
         throw Error("no path in one graph leads from {} to {}", first.title(), last.title());
     std::vector<NodeId> nodes = model[first.graph].nodes;
-    std::erase_if(nodes, [&](NodeId id) { return id != first.id && (id < first.id || id > last.id || !after[id] || !before[id]); });
+    std::erase_if(nodes, [&](NodeId id) {
+        return id != first.id && (id < first.id || id > last.id || !after[id] || !before[id]);
+    });
     return nodes;
 }
 

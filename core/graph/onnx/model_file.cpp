@@ -65,7 +65,8 @@ public:
     ModelReader(const onnx::ModelProto& proto, std::shared_ptr<const InputFile> file) : m_weights(std::move(file))
     {
         m_model.irVersion = proto.ir_version();
-        m_model.producer = proto.producer_name() + (proto.producer_version().empty() ? "" : " " + proto.producer_version());
+        m_model.producer =
+            proto.producer_name() + (proto.producer_version().empty() ? "" : " " + proto.producer_version());
         m_model.opsets = readOpsets(proto.opset_import());
         for (const auto& entry : proto.metadata_props())
             m_model.metadata[entry.key()] = entry.value();
@@ -75,7 +76,8 @@ public:
             throw Error("names no operator set: it is truncated, or older than ONNX 1.0");
 
         m_model.nodes.reserve(proto.graph().node_size());
-        m_model.values.reserve(proto.graph().node_size() + proto.graph().initializer_size() + proto.graph().input_size());
+        m_model.values.reserve(proto.graph().node_size() + proto.graph().initializer_size() +
+                               proto.graph().input_size());
         const std::map<std::string_view, const onnx::AttributeProto*> noArguments;
         Scope scope{addGraph(proto.graph().name(), NodeId::None, 0), nullptr, 0, m_model.opsets, noArguments};
         readGraph(proto.graph(), scope);
@@ -100,7 +102,8 @@ private:
 
     ValueId define(const std::string& name, Scope& scope)
     {
-        const ValueId id = m_model.values.add({.id = m_model.values.nextId(), .graph = scope.graph, .declared = {name}});
+        const ValueId id =
+            m_model.values.add({.id = m_model.values.nextId(), .graph = scope.graph, .declared = {name}});
         if (!scope.values.emplace(name, id).second)
             throw Error("tensor '{}' is defined twice", name);
         return id;
@@ -148,7 +151,8 @@ private:
     {
         for (const onnx::ValueInfoProto& info : infos) {
             const auto value = scope.values.find(info.name());
-            if (value != scope.values.end() && value->second != ValueId::None && !m_model[value->second].weight && info.has_type())
+            if (value != scope.values.end() && value->second != ValueId::None && !m_model[value->second].weight &&
+                info.has_type())
                 m_model.values[value->second].declared = fromProto(info.type(), info.name());
         }
     }
@@ -209,7 +213,10 @@ private:
 
     void readNode(const onnx::NodeProto& proto, int position, Scope& scope)
     {
-        Node node{.graph = scope.graph, .filePosition = position, .name = proto.name(), .opType = proto.op_type(),
+        Node node{.graph = scope.graph,
+                  .filePosition = position,
+                  .name = proto.name(),
+                  .opType = proto.op_type(),
                   .domain = domainOf(proto.domain())};
         node.id = m_model.nodes.add({}); // Its bodies' nodes come after it.
         m_model.graphs[scope.graph].nodes.push_back(node.id);
@@ -223,11 +230,14 @@ private:
 
         for (const std::string& name : proto.input()) {
             const auto known = name.empty() ? ValueId::None : scope.find(name);
-            node.inputs.push_back(known ? *known : use(name, scope, formatted("{} '{}': input", node.opType, node.name), node.id));
+            node.inputs.push_back(
+                known ? *known : use(name, scope, formatted("{} '{}': input", node.opType, node.name), node.id));
         }
         for (const onnx::AttributeProto& written : proto.attribute()) {
             if (const onnx::AttributeProto* attribute = scope.resolve(written))
-                node.attributes.push_back({written.name(), attribute->has_g() ? readBody(*attribute, written.name(), node, scope) : readAttribute(*attribute, written.name())});
+                node.attributes.push_back({written.name(), attribute->has_g()
+                                                               ? readBody(*attribute, written.name(), node, scope)
+                                                               : readAttribute(*attribute, written.name())});
         }
         if (!m_functions.empty() && !node.schema) {
             const auto function = m_functions.find(functionKey(proto.domain(), proto.op_type(), proto.overload()));
@@ -332,7 +342,9 @@ ModelPtr decodeModel(const std::string& bytes)
 
 ModelPtr readModel(const onnx::ModelProto& proto)
 {
-    return ModelReader(proto, nullptr).take(proto.graph().name() + ".onnx", [source = proto.SerializeAsString()] { return source; });
+    return ModelReader(proto, nullptr).take(proto.graph().name() + ".onnx", [source = proto.SerializeAsString()] {
+        return source;
+    });
 }
 
 } // namespace opscope

@@ -58,7 +58,8 @@ public:
             if (value.producer != NodeId::None && (reached[value.producer] || edits.contains(value.producer)))
                 stale.insert(value.name());
         }
-        eraseIf(*m_proto.mutable_graph()->mutable_value_info(), [&](const auto& info) { return stale.contains(info.name()); });
+        eraseIf(*m_proto.mutable_graph()->mutable_value_info(),
+                [&](const auto& info) { return stale.contains(info.name()); });
         for (onnx::ValueInfoProto& output : *m_proto.mutable_graph()->mutable_output()) {
             if (stale.contains(output.name()) && output.type().has_tensor_type()) {
                 for (auto& dim : *output.mutable_type()->mutable_tensor_type()->mutable_shape()->mutable_dim())
@@ -79,7 +80,8 @@ private:
                 return {attribute.mutable_g()->mutable_node(), attribute.mutable_g()};
         }
         for (onnx::FunctionProto& function : *m_proto.mutable_functions()) {
-            if (function.name() == call.op_type() && function.domain() == call.domain() && function.overload() == call.overload())
+            if (function.name() == call.op_type() && function.domain() == call.domain() &&
+                function.overload() == call.overload())
                 return {function.mutable_node(), nullptr};
         }
         throw Error("{} has a body that cannot be edited", owner.title());
@@ -93,7 +95,8 @@ private:
         return name;
     }
 
-    std::string addConstant(const Body& body, const Tensor& tensor, const std::string& stem, std::vector<onnx::NodeProto>& added)
+    std::string addConstant(const Body& body, const Tensor& tensor, const std::string& stem,
+                            std::vector<onnx::NodeProto>& added)
     {
         const std::string name = freshName(stem + "_fixed");
         if (body.graph && m_proto.ir_version() >= 4) { // Before that, every initializer had to be an input too.
@@ -122,7 +125,9 @@ private:
         const auto isKept = [&](const std::string& name) {
             return before.sets(name) && after.sets(name) && *before.findAttribute(name) == *after.findAttribute(name);
         };
-        eraseIf(*proto.mutable_attribute(), [&](const auto& attribute) { return !isKept(attribute.name()) && (before.sets(attribute.name()) || after.sets(attribute.name())); });
+        eraseIf(*proto.mutable_attribute(), [&](const auto& attribute) {
+            return !isKept(attribute.name()) && (before.sets(attribute.name()) || after.sets(attribute.name()));
+        });
         for (const Attribute& attribute : after.attributes) {
             if (!isKept(attribute.name))
                 *proto.add_attribute() = toProto(attribute);
@@ -146,32 +151,41 @@ private:
                 else if (const auto* result = std::get_if<Edit::Result>(&operand))
                     proto.add_input(results[result->step]);
                 else if (const auto* constant = std::get_if<Tensor>(&operand))
-                    proto.add_input(addConstant(body, *constant, isCore && slot < original.input_size() ? original.input(static_cast<int>(slot)) : node.label, added));
+                    proto.add_input(addConstant(
+                        body, *constant,
+                        isCore && slot < original.input_size() ? original.input(static_cast<int>(slot)) : node.label,
+                        added));
                 else
                     proto.add_input("");
             }
-            proto.add_output(results.emplace_back(&step == &edit.steps.back() ? original.output(0) : freshName(original.output(0) + "_fix")));
+            proto.add_output(results.emplace_back(
+                &step == &edit.steps.back() ? original.output(0) : freshName(original.output(0) + "_fix")));
             for (int slot = 1; isCore && slot < std::ssize(step.node.outputs); ++slot)
                 proto.add_output(original.output(slot));
             added.push_back(std::move(proto));
         }
 
         const std::vector<std::string> oldInputs(original.input().begin(), original.input().end());
-        const auto position = std::ranges::find(*body.nodes, &original, [](onnx::NodeProto& item) { return &item; }) - body.nodes->begin();
+        const auto position = std::ranges::find(*body.nodes, &original, [](onnx::NodeProto& item) { return &item; }) -
+                              body.nodes->begin();
         original = std::move(added.back());
         for (onnx::NodeProto& earlier : added | std::views::reverse | std::views::drop(1)) {
             *body.nodes->Add() = std::move(earlier);
-            std::rotate(body.nodes->pointer_begin() + position, body.nodes->pointer_end() - 1, body.nodes->pointer_end());
+            std::rotate(body.nodes->pointer_begin() + position, body.nodes->pointer_end() - 1,
+                        body.nodes->pointer_end());
         }
         for (const auto [id, name] : std::views::zip(node.inputs, oldInputs)) {
-            if (id != ValueId::None && m_model[id].weight && m_model[id].graph == node.graph && m_model[id].readers.size() == 1 && !m_model[id].isGraphOutput)
+            if (id != ValueId::None && m_model[id].weight && m_model[id].graph == node.graph &&
+                m_model[id].readers.size() == 1 && !m_model[id].isGraphOutput)
                 dropIfUnread(body, name);
         }
     }
 
     static void dropIfUnread(const Body& body, const std::string& name)
     {
-        if (!body.graph || std::ranges::any_of(*body.nodes, [&](const auto& node) { return std::ranges::contains(node.input(), name); }))
+        if (!body.graph || std::ranges::any_of(*body.nodes, [&](const auto& node) {
+                return std::ranges::contains(node.input(), name);
+            }))
             return;
         const auto isNamed = [&](const auto& item) { return item.name() == name; };
         eraseIf(*body.graph->mutable_initializer(), isNamed);
@@ -212,7 +226,8 @@ void bringExternalData(onnx::ModelProto& proto, const fs::path& from, const fs::
                 throw Error("holds the model's own weights; choose another name");
             if (staysInFolder)
                 continue;
-            const auto [copy, isNew] = copies.emplace(entry.value(), formatted("{}.{}.data", to.filename().string(), copies.size()));
+            const auto [copy, isNew] =
+                copies.emplace(entry.value(), formatted("{}.{}.data", to.filename().string(), copies.size()));
             if (isNew)
                 copyFile(source, to.parent_path() / copy->second);
             entry.set_value(copy->second);

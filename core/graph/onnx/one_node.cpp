@@ -76,7 +76,8 @@ std::string oneNodeModel(const Model& model, const Node& node, const Data& input
     onnx::GraphProto& graph = *proto.mutable_graph();
     graph.set_name("node");
     if (node.schema && node.bodies.empty()) {
-        importOpset(proto, node.domain, std::max(node.schema->sinceVersion, node.domain.empty() ? std::min(node.opset, oldestOpset) : 1));
+        importOpset(proto, node.domain,
+                    std::max(node.schema->sinceVersion, node.domain.empty() ? std::min(node.opset, oldestOpset) : 1));
     } else {
         for (const auto& [domain, version] : model.opsets)
             importOpset(proto, domain, version);
@@ -102,7 +103,8 @@ std::string oneNodeModel(const Model& model, const Node& node, const Data& input
 
 bool hasFunctionBody(const Node& node)
 {
-    return node.schema && node.captures.empty() && (node.schema->definition->HasFunction() || node.schema->definition->HasContextDependentFunction());
+    return node.schema && node.captures.empty() &&
+           (node.schema->definition->HasFunction() || node.schema->definition->HasContextDependentFunction());
 }
 
 ModelPtr expandOperator(const Model& model, const Node& node, const Data& inputs)

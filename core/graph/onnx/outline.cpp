@@ -97,7 +97,8 @@ std::string copyMessage(io::CodedInputStream& in, Message type)
         const uint32_t tag = in.ReadTag();
         const int field = WireFormatLite::GetTagFieldNumber(tag);
         const Message child = fieldType(type, field);
-        if (child == Message::Other || WireFormatLite::GetTagWireType(tag) != WireFormatLite::WIRETYPE_LENGTH_DELIMITED) {
+        if (child == Message::Other ||
+            WireFormatLite::GetTagWireType(tag) != WireFormatLite::WIRETYPE_LENGTH_DELIMITED) {
             require(WireFormatLite::SkipField(&in, tag, &out));
             continue;
         }
@@ -133,7 +134,8 @@ void readOutline(const InputFile& file, onnx::ModelProto& outline)
     if (file.size() == 0)
         throw Error("is empty");
     if (file.size() >= INT_MAX)
-        throw Error("is larger than the 2 GB that an ONNX file can be; larger models keep their weights as external data");
+        throw Error(
+            "is larger than the 2 GB that an ONNX file can be; larger models keep their weights as external data");
     FileStream source(file);
     io::CopyingInputStreamAdaptor buffered(&source, 16384);
     io::CodedInputStream in(&buffered);

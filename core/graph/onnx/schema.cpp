@@ -14,10 +14,12 @@ std::vector<Schema::Parameter> readParameters(const std::vector<onnx::OpSchema::
 {
     std::vector<Schema::Parameter> parameters;
     for (const auto& formal : formals) {
-        Schema::Parameter& parameter = parameters.emplace_back(formal.GetName(), formal.GetDescription(), formal.GetTypeStr());
+        Schema::Parameter& parameter =
+            parameters.emplace_back(formal.GetName(), formal.GetDescription(), formal.GetTypeStr());
         for (const onnx::DataType type : formal.GetTypes()) { // Such as "tensor(float)".
             onnx::TensorProto::DataType dtype{};
-            if (type->starts_with("tensor(") && onnx::TensorProto::DataType_Parse(absl::AsciiStrToUpper(type->substr(7, type->size() - 8)), &dtype))
+            if (type->starts_with("tensor(") &&
+                onnx::TensorProto::DataType_Parse(absl::AsciiStrToUpper(type->substr(7, type->size() - 8)), &dtype))
                 parameter.dtypes.set(dtype);
         }
         parameter.optional = formal.GetOption() == onnx::OpSchema::Optional;
@@ -46,7 +48,8 @@ Schema readSchema(const onnx::OpSchema& definition)
                   .outputs = readParameters(definition.outputs()),
                   .definition = &definition};
     for (const auto& [name, attribute] : definition.attributes()) {
-        auto& spec = schema.attributes.emplace_back(name, attribute.description, typeIndexOf(attribute.type), attribute.required);
+        auto& spec = schema.attributes.emplace_back(name, attribute.description, typeIndexOf(attribute.type),
+                                                    attribute.required);
         if (attribute.default_value.type() != onnx::AttributeProto::UNDEFINED)
             spec.defaultValue = fromProto(attribute.default_value);
     }

@@ -71,7 +71,8 @@ public:
                 readWeight(value);
         }
         for (const ValueId input : model.main().inputs) {
-            if (const auto shape = assumptions.inputShapes.find(model[input].name()); shape != assumptions.inputShapes.end())
+            if (const auto shape = assumptions.inputShapes.find(model[input].name());
+                shape != assumptions.inputShapes.end())
                 m_result.descs[input].shape = toDims(shape->second);
         }
         inferGraph(model.main());
@@ -115,7 +116,9 @@ private:
                     inferNode(node);
             } catch (const std::exception& failure) {
                 // With an input of unknown type, ONNX's complaint is about that, not about the model.
-                const auto isTyped = [&](ValueId input) { return input == ValueId::None || m_result[input].dtype != DType::Undefined; };
+                const auto isTyped = [&](ValueId input) {
+                    return input == ValueId::None || m_result[input].dtype != DType::Undefined;
+                };
                 if (std::ranges::all_of(node.inputs, isTyped))
                     addConflict(node, plainMessage(failure.what()));
             }
@@ -125,7 +128,8 @@ private:
     void addConflict(const Node& node, const std::string& message)
     {
         if (m_untakenBranches == 0)
-            m_result.conflicts.push_back({Severity::Error, "shape or type conflict", node.title() + ": " + message, node.id});
+            m_result.conflicts.push_back(
+                {Severity::Error, "shape or type conflict", node.title() + ": " + message, node.id});
     }
 
     void alias(ValueId to, ValueId from)
@@ -168,7 +172,8 @@ private:
         TensorDesc& desc = m_result.descs[output];
         inferred.name = desc.name;
         if (!refine(inferred, desc))
-            addConflict(node, formatted("output '{}' is declared {}, but comes out as {}", desc.name, toString(desc), toString(inferred)));
+            addConflict(node, formatted("output '{}' is declared {}, but comes out as {}", desc.name, toString(desc),
+                                        toString(inferred)));
         desc = std::move(inferred);
     }
 
@@ -302,7 +307,10 @@ class ShapeInference::DataContext final : public onnx::DataPropagationContext {
 public:
     explicit DataContext(const NodeContext& node) : m_node(node) {}
 
-    const onnx::AttributeProto* getAttribute(const std::string& name) const override { return m_node.getAttribute(name); }
+    const onnx::AttributeProto* getAttribute(const std::string& name) const override
+    {
+        return m_node.getAttribute(name);
+    }
     size_t getNumInputs() const override { return m_node.getNumInputs(); }
     size_t getNumOutputs() const override { return m_node.getNumOutputs(); }
     const onnx::TypeProto* getInputType(size_t slot) const override { return m_node.getInputType(slot); }
@@ -320,7 +328,8 @@ void ShapeInference::inferNode(const Node& node)
 {
     std::vector<DType> dtypes;
     for (const ValueId input : node.inputs)
-        dtypes.push_back(input != ValueId::None && m_result[input].isTensor() ? m_result[input].dtype : DType::Undefined);
+        dtypes.push_back(input != ValueId::None && m_result[input].isTensor() ? m_result[input].dtype
+                                                                              : DType::Undefined);
     checkAgainstSchema(node, dtypes);
     if (node.is("If") && inferDecidedIf(node))
         return;
@@ -330,7 +339,8 @@ void ShapeInference::inferNode(const Node& node)
     if (definition.has_type_and_shape_inference_function())
         definition.GetTypeAndShapeInferenceFunction()(context);
     else if (const onnx::FunctionProto* function = definition.GetFunction())
-        context.outputTypes = onnx::shape_inference::InferFunctionOutputTypes(*function, context.inputTypes, context.attributes);
+        context.outputTypes =
+            onnx::shape_inference::InferFunctionOutputTypes(*function, context.inputTypes, context.attributes);
     for (const auto& [output, type] : std::views::zip(node.outputs, context.outputTypes)) {
         if (output != ValueId::None)
             setOutput(node, output, fromProto(type));
@@ -347,7 +357,8 @@ void ShapeInference::propagateSymbols(const Node& node, const NodeContext& conte
         infoOf(m_result[output].dtype).kind != DTypeKind::Signed)
         return;
     // Most of these rules came with opset 13 or 14. They hold for older versions too, except Slice's.
-    const Schema* newest = node.opset < 14 && !node.is("Slice") ? findSchema(node.domain, node.opType, 14) : node.schema;
+    const Schema* newest =
+        node.opset < 14 && !node.is("Slice") ? findSchema(node.domain, node.opType, 14) : node.schema;
     if (!newest || !newest->definition->has_data_propagation_function())
         return;
     DataContext data(context);

@@ -1,0 +1,115 @@
+#include "core/system/text_file.h"
+#include "tests/support/examples.h"
+
+#include <QImage>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProcess>
+#include <QTest>
+
+using namespace opscope;
+
+class CommandLineTest : public QObject {
+    Q_OBJECT
+
+    /// Gives the exit status, and leaves both streams in `m_output`.
+    int opscope(const QString& arguments)
+    {
+        QProcess process;
+        QProcessEnvironment environment; // As on a machine with no display and nothing activated.
+        environment.insert("HOME", path(""));
+        process.setProcessEnvironment(environment);
+        process.setWorkingDirectory(path(""));
+        process.setProcessChannelMode(QProcess::MergedChannels);
+        process.start(qEnvironmentVariable("OPSCOPE_PROGRAM"), QProcess::splitCommand(arguments));
+        process.waitForFinished(-1);
+        m_output = process.readAll();
+        return process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1;
+    }
+
+    QString path(const char* name) const { return QString::fromStdString(m_scratch / name); }
+    QJsonDocument json(const char* name) const
+    {
+        return QJsonDocument::fromJson(QByteArray::fromStdString(readText(m_scratch / name)));
+    }
+
+    Scratch m_scratch;
+    QString m_output;
+
+private slots:
+    void initTestCase()
+    {
+        m_scratch.model("right.onnx", classifier);
+        m_scratch.model("wrong.onnx", classifierWithWrongPads());
+    }
+
+    void aRightModelHasNoFinding()
+    {
+        QCOMPARE(opscope("diff right.onnx --json right.json"), 0);
+        QVERIFY(m_output.startsWith("No finding") && m_output.contains("9 of 9 layers") &&
+                m_output.contains("Random values"));
+        QCOMPARE(json("right.json")["layers"][8]["ran_on"], "cpu");
+    }
+
+    void findsAndRepairsAFault()
+    {
+        QCOMPARE(opscope("run right.onnx --all-layers --save layers.npz --profile trace.json"), 0);
+        QCOMPARE(json("trace.json")["traceEvents"].toArray().size(), 9);
+        m_scratch.npz("input.npz", {tensorsOf(m_scratch / "right.onnx")[0]});
+        QCOMPARE(opscope("diff wrong.onnx --input input.npz --reference layers.npz --json r.json --csv r.csv --html "
+                         "r.html --fix fixed.onnx"),
+                 1);
+        const QJsonValue finding = json("r.json")["findings"][0];
+        QVERIFY(finding["node"] == "pool" && finding["op_type"] == "MaxPool" && finding["tensor"] == "p" &&
+                finding["confirmed"] == true);
+        QCOMPARE(json("r.json")["schema"], 1);
+        QCOMPARE(opscope("diff fixed.onnx --reference right.onnx"), 0);
+    }
+
+    void whatCannotBeDoneIsStatusTwo_data()
+    {
+        QTest::addColumn<QString>("arguments");
+        QTest::addColumn<QString>("message");
+        QTest::newRow("no file") << "diff missing.onnx" << "missing.onnx: cannot be opened";
+        QTest::newRow("no backend") << "run right.onnx --backend tpu" << "there is no backend 'tpu'";
+        QTest::newRow("nothing compared") << "diff right.onnx --backend ort" << "nothing was compared";
+        QTest::newRow("bad option") << "diff right.onnx --colour" << "--colour";
+        QTest::newRow("bad shape") << "run right.onnx --shape x=1x2" << "cannot have the shape 1x2";
+        QTest::newRow("over the model") << "diff wrong.onnx --reference right.onnx --fix wrong.onnx"
+                                        << "never written over";
+        QTest::newRow("no node") << "extract right.onnx --node nope --output out" << "has no node 'nope'";
+        QTest::newRow("no display") << "right.onnx" << "there is no display";
+    }
+
+    void whatCannotBeDoneIsStatusTwo()
+    {
+        QFETCH(QString, arguments);
+        QFETCH(QString, message);
+        QCOMPARE(opscope(arguments), 2);
+        QVERIFY2(m_output.contains(message), qPrintable(m_output));
+    }
+
+    void describesModelsOperatorsAndBackends()
+    {
+        QCOMPARE(opscope("info right.onnx --json info.json"), 0);
+        QCOMPARE(json("info.json")["inputs"][0]["format"], "NCHW");
+        QCOMPARE(opscope("ops torch.nn.Linear"), 0);
+        QVERIFY(m_output.contains("Gemm"));
+        QCOMPARE(opscope("backends"), 0);
+        QVERIFY(m_output.contains("cpu:f64"));
+    }
+
+    void drawsWithNoDisplay()
+    {
+        for (const char* file : {"graph.svg", "graph.pdf", "graph.png"})
+            QCOMPARE(opscope(QString("render right.onnx --output ") + file), 0);
+        QVERIFY(readText(m_scratch / "graph.svg").contains("MaxPool"));
+        QVERIFY(QImage(path("graph.png")).height() > 1000);
+        QCOMPARE(opscope("wrong.onnx --reference right.onnx --screenshot window.png"), 1);
+        QVERIFY(!QImage(path("window.png")).isNull());
+    }
+};
+
+QTEST_GUILESS_MAIN(CommandLineTest)
+#include "command_line_test.moc"

@@ -7,3 +7,8 @@ target_link_libraries(opscope PRIVATE opscope_options)
 
 add_executable(opscope-gui gui/main.cpp gui/render.cpp)
 target_link_libraries(opscope-gui PRIVATE opscope_options opscope_views)
+
+include(GNUInstallDirs)
+set_target_properties(opscope opscope-gui PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS opscope opscope-gui)
+install(FILES ${PROJECT_SOURCE_DIR}/resources/python/opscope_dump.py DESTINATION ${CMAKE_INSTALL_DATADIR}/opscope)

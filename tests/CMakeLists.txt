@@ -15,7 +15,7 @@ foreach(source ${test_sources})
     set_target_properties(${name} PROPERTIES AUTOMOC ON POSITION_INDEPENDENT_CODE OFF RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     target_link_libraries(${name} PRIVATE opscope_test_support)
     target_precompile_headers(${name} REUSE_FROM opscope_test_support)
-    add_test(NAME ${name} COMMAND ${name})
+    add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT
         "QT_QPA_PLATFORM=offscreen;OPSCOPE_PROGRAM=$<TARGET_FILE:opscope>;ONNX_TEST_DATA=${ONNX_TEST_DATA}"
     )

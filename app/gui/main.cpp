@@ -6,6 +6,7 @@
 
 #include <QApplication>
 #include <QBuffer>
+#include <QLoggingCategory>
 #include <QTimer>
 
 #include <CLI/CLI.hpp>
@@ -13,6 +14,8 @@
 using namespace opscope;
 
 namespace {
+
+Q_LOGGING_CATEGORY(timing, "opscope.timing", QtWarningMsg)
 
 struct ViewOptions {
     std::filesystem::path screenshot;
@@ -74,6 +77,8 @@ int view(Request request, const ViewOptions& options, int count, char** argument
     if (options.diffs)
         QObject::connect(&window.graph(), &GraphCanvas::sceneShown, &window.run(), &RunController::resume,
                          Qt::SingleShotConnection);
+    // Benchmarks wait for this line.
+    QObject::connect(&window.graph(), &GraphCanvas::sceneShown, [] { qCDebug(timing, "graph painted"); });
     window.show();
     return options.screenshot.empty() ? QApplication::exec() : takeScreenshot(window, options);
 }

@@ -9,7 +9,7 @@ namespace opscope {
 namespace {
 
 /// Bounds the work of laying out one block.
-constexpr size_t mostChildren = 400;
+constexpr size_t mostChildren = 1000;
 constexpr size_t childrenPerPart = 100;
 constexpr size_t shownWhole = 160;
 constexpr size_t shownInOverview = 64;

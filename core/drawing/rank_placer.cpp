@@ -131,6 +131,9 @@ std::vector<double> RankPlacer::place(const RankedGraph& graph)
         if (ranks[last].size() == 1)
             xs[ranks[last][0]] = 0;
     }
+    // The first vertex of all stands on the axis too, so that frames join by straight wires.
+    for (size_t index = ranks.empty() ? 0 : ranks[0].size(); index-- > 0;)
+        xs[ranks[0][index]] -= xs[ranks[0][0]];
     for (const std::vector<size_t>& rank : ranks) {
         if (rank.size() > 1)
             packRank(rank, graph, xs);

@@ -9,13 +9,8 @@ DumpIndex::DumpIndex(const DumpSample& entries, const std::vector<bool>& searcha
 {
     for (size_t entry = 0; entry < entries.size(); ++entry) {
         if (searchable[entry])
-            add(entry);
+            m_bySize[elementCount(storedShapeOf(entries[entry], {}))].entries.push_back(entry);
     }
-}
-
-void DumpIndex::add(size_t entry)
-{
-    m_bySize[elementCount(storedShapeOf(m_entries[entry], {}))].entries.push_back(entry);
 }
 
 std::vector<size_t> DumpIndex::near(const Tensor& tensor, double distance)
@@ -54,9 +49,7 @@ std::vector<size_t> DumpIndex::near(const Tensor& tensor, double distance)
 std::vector<size_t> DumpIndex::sizedLike(const Tensor& tensor) const
 {
     const auto found = m_bySize.find(tensor.count());
-    std::vector<size_t> entries = found == m_bySize.end() ? std::vector<size_t>() : found->second.entries;
-    std::ranges::sort(entries);
-    return entries;
+    return found == m_bySize.end() ? std::vector<size_t>() : found->second.entries;
 }
 
 } // namespace opscope

@@ -12,10 +12,6 @@ public:
     /// `searchable` says which entries may be found.
     DumpIndex(const DumpSample& entries, const std::vector<bool>& searchable, Workers workers);
 
-    bool isEmpty() const { return m_bySize.empty(); }
-    /// Makes one more entry searchable.
-    void add(size_t entry);
-
     /// The entries that could be within a relative `distance` of the tensor, in the dump's order.
     std::vector<size_t> near(const Tensor& tensor, double distance);
     /// Those with as many elements, in the dump's order.

@@ -39,10 +39,9 @@ bool Matcher::mayPair(ValueId value) const
     return value != ValueId::None && (hintFor(value) || !m_hints.contains(value));
 }
 
-void Matcher::distrust(ValueId value)
+void Matcher::moveHint(ValueId from, ValueId to)
 {
-    m_index.add(hintFor(value)->entry);
-    m_hints.erase(value);
+    m_hints[to] = m_hints.extract(from).mapped();
 }
 
 Match Matcher::read(size_t entry, Layout layout, const Datum& ours) const
@@ -70,7 +69,9 @@ std::vector<Match> Matcher::readings(size_t entry, ValueId value, const Datum& o
         if (hint && hint->entry == entry)
             match.pair.how = hint->how;
     }
-    std::ranges::stable_sort(matches, {}, &Match::distance);
+    // Among readings that are all far off, the nearest is so by chance, and the likeliest layout stays first.
+    constexpr double farOff = 0.7;
+    std::ranges::stable_sort(matches, {}, [=](const Match& match) { return std::min(match.distance, farOff); });
     return matches;
 }
 

@@ -39,8 +39,8 @@ public:
     enum class Use : uint8_t { Free, Duplicate, Paired };
     Use useOf(size_t entry) const { return m_uses[entry]; }
     void setUse(size_t entry, Use use) { m_uses[entry] = use; }
-    /// A trusted name keeps its entry from all other tensors, until the values prove the name wrong.
-    void distrust(ValueId value);
+    /// For a name that the values have shown to mean a later tensor.
+    void moveHint(ValueId from, ValueId to);
 
 private:
     Match read(size_t entry, Layout layout, const Datum& ours) const;

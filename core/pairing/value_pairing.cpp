@@ -10,47 +10,19 @@
 #include "core/pairing/value_pairing.h"
 
 #include "core/graph/scopes.h"
-#include "core/pairing/matcher.h"
+#include "core/pairing/look_ahead.h"
 #include "core/system/cancellation.h"
 
-#include <limits>
 #include <set>
 #include <unordered_set>
 
 namespace opscope {
 namespace {
 
-constexpr int64_t patience = 64;        // Substantial steps without a pair before the walk suspects a fault.
+constexpr int64_t patience = 64;        // Steps on data without a pair before the walk suspects a fault.
 constexpr size_t entriesTried = 4;      // For each open tensor, of a dump in execution order.
 constexpr size_t mostTrials = 64;       // For each recovery.
 constexpr int64_t openBytes = 1L << 30; // Beyond this, further open tensors are not kept for recovery.
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
-Data evaluateOrAbsent(const Execution& execution, const Data& inputs)
-{
-    try {
-        return execution.evaluate(inputs).outputs;
-    } catch (const Error&) {
-        return Data(execution.node().outputs.size()); // The diff will say why. Here, a later entry may bridge it.
-    }
-}
-
-/// Exporters fill graphs with arithmetic on shapes, which takes no time and says nothing of how far a walk has come.
-bool isSubstantial(const Data& outputs)
-{
-    return !outputs.empty() && outputs[0].isTensor() && outputs[0].dtype() != DType::Int64 &&
-           outputs[0].dtype() != DType::Bool;
-}
-
-/// A tensor of one value would pair with anything like it, and so proves nothing.
-bool isTelling(const Datum& datum)
-{
-    if (!datum.isTensor() || !isFloat(datum.dtype()))
-        return false;
-    const Statistics statistics = statisticsOf(
-        Tensor(datum.dtype(), {std::min<int64_t>(datum.tensor().count(), 1 << 14)}, datum.tensor().storage()));
-    return statistics.max > statistics.min;
-}
 
 class Walk {
 public:
@@ -110,35 +82,6 @@ public:
     }
 
 private:
-    struct Claim {
-        int64_t position;
-        ValueId value;
-        Shape shape;
-        size_t entry;
-        Pair pair;
-        std::vector<size_t> duplicates;
-    };
-
-    /// An unpaired tensor, with what it takes to go on from it again.
-    struct Open {
-        int64_t position;
-        size_t slot;
-        ValueId value;
-        Execution before;
-        Data outputs;
-        std::vector<ValueId> sources;
-        int64_t bytes = 0;
-    };
-
-    /// What the nodes after an open tensor say of a value for it.
-    struct Evidence {
-        double distance = infinity; ///< Of the first telling tensor that equals an entry.
-        ValueId at = ValueId::None;
-        size_t entry = 0;
-        bool isStrong = false;     ///< It took in other values on the way, so not just any entry would have done.
-        bool belongsLater = false; ///< A later tensor is nearer to the entry in question.
-    };
-
     void step()
     {
         throwIfStopped(m_stop);
@@ -150,7 +93,18 @@ private:
         }
         m_execution.commit(outputs);
         ++m_position;
-        m_stepsWithoutPair += isSubstantial(outputs) && m_dependsOnInput[node.id] ? 1 : 0;
+        m_stepsWithoutPair += readsData(node) ? 1 : 0;
+    }
+
+    /// Whether a node computes from the inputs' values, and not only from their shapes or from constants.
+    bool readsData(const Node& node)
+    {
+        const bool reads = !node.is("Shape") &&
+                           std::ranges::any_of(node.inputs, [&](ValueId input) { return m_data.contains(input); });
+        if (reads)
+            m_data.insert_range(node.outputs |
+                                std::views::filter([](ValueId output) { return output != ValueId::None; }));
+        return reads;
     }
 
     /// Pairs one output or leaves it open. Returns false if the walk has gone back instead.
@@ -184,8 +138,7 @@ private:
             outputs[slot] = claim(open, matches);
             return true;
         }
-        if (hint && hint->isTrusted)
-            m_matcher.distrust(value);
+
         m_sources[value] = node.inputs;
         if (m_openBytes < openBytes && !m_matcher.freeEntriesLike(outputs[slot]).empty()) {
             m_openBytes += open.bytes = open.before.liveBytes() + sizeInMemory(outputs[slot]);
@@ -271,100 +224,18 @@ private:
                 m_open | std::views::values | std::views::transform([](const Open& open) { return &open; })};
     }
 
-    /// Runs on from `open` with `value` in its place, until a tensor computed from it equals an entry.
-    /// `entry` is the one in question. With `until`, only that tensor and its entry are looked at.
-    Evidence lookAhead(const Open& open, const Datum& value, const Match& inQuestion, int64_t steps,
-                       const Evidence* until = nullptr)
-    {
-        Execution execution = open.before;
-        Data outputs = open.outputs;
-        outputs[open.slot] = value;
-        execution.commit(outputs);
-        std::unordered_map<ValueId, bool> dependents{{open.value, false}}; // To whether other values have gone in.
-        Evidence evidence;
-        for (NodeId lastReader = m_model[open.value].lastReader;
-             steps > 0 && !execution.finished() && execution.node().id <= lastReader;) {
-            throwIfStopped(m_stop);
-            const Node& node = execution.node();
-            const Data inputs = execution.inputs();
-            const std::optional<bool> isMixed = dependence(node, inputs, dependents);
-            outputs = evaluateOrAbsent(execution, inputs);
-            for (size_t slot = 0; slot < outputs.size() && execution.site().iterations.empty(); ++slot) {
-                const ValueId output = node.outputs[slot];
-                if (!m_matcher.mayPair(output))
-                    continue;
-                if (until && output == until->at)
-                    return {distanceTo(until->entry, output, outputs[slot])};
-                const std::optional<Match> equal =
-                    until && isMixed ? std::nullopt : knownOrEqual(output, outputs[slot], inQuestion.entry);
-                if (isMixed && !until && isTelling(outputs[slot])) {
-                    const Hint* hint = m_matcher.hintFor(output);
-                    if ((!hint || !hint->isTrusted) &&
-                        distanceTo(inQuestion.entry, output, outputs[slot]) < std::min(m_near, inQuestion.distance / 2))
-                        return {.belongsLater = true};
-                    if (equal && equal->distance <= m_equal)
-                        evidence = {equal->distance, output, equal->entry, *isMixed || m_model[output].isGraphOutput};
-                    if (evidence.isStrong)
-                        return evidence;
-                }
-                if (isMixed) {
-                    dependents[output] = *isMixed;
-                    lastReader = std::max(lastReader, m_model[output].lastReader);
-                } else if (equal) {
-                    outputs[slot] = equal->value;
-                }
-            }
-            execution.commit(outputs);
-            steps -= isMixed ? 1 : 0;
-        }
-        return evidence;
-    }
-
-    /// Nothing if the node reads none of the dependents; else whether other values have gone into its result.
-    static std::optional<bool> dependence(const Node& node, const Data& inputs,
-                                          const std::unordered_map<ValueId, bool>& dependents)
-    {
-        bool depends = false;
-        bool isMixed = false;
-        for (const auto& [id, input] : std::views::zip(node.inputs, inputs)) {
-            const auto found = dependents.find(id);
-            depends |= found != dependents.end();
-            isMixed |= found != dependents.end()
-                           ? found->second
-                           : input.isTensor() && isFloat(input.dtype()) && input.tensor().count() > 4;
-        }
-        return depends && !node.is("Shape") ? std::optional(isMixed) : std::nullopt;
-    }
-
-    double distanceTo(size_t entry, ValueId value, const Datum& datum) const
-    {
-        const std::vector<Match> readings = m_matcher.readings(entry, value, datum);
-        return readings.empty() ? infinity : readings[0].distance;
-    }
-
-    /// The entry that the walk has given this tensor, or else one that equals it, other than `excluded`.
-    std::optional<Match> knownOrEqual(ValueId value, const Datum& datum, size_t excluded)
-    {
-        const auto claimed = std::ranges::find(m_claims | std::views::reverse, value, &Claim::value);
-        const Hint* hint = m_matcher.hintFor(value);
-        if (claimed != m_claims.rend() || (hint && hint->isTrusted))
-            return m_matcher.readHinted(
-                claimed != m_claims.rend() ? Hint{.entry = claimed->entry, .layout = claimed->pair.layout} : *hint,
-                value, datum);
-        for (Match& match : m_matcher.search(value, datum, m_equal)) {
-            if (match.entry != excluded)
-                return std::move(match);
-        }
-        return std::nullopt;
-    }
+    LookAhead lookAhead() { return {m_matcher, m_claims, m_equal, m_near, m_stop}; }
 
     bool isContradicted(const Open& open, const Match& match, bool isTrusted)
     {
         constexpr int64_t longestFusion = 12;
-        const Evidence withOurs = lookAhead(open, open.outputs[open.slot], match, isTrusted ? longestFusion : patience);
+        const Evidence withOurs =
+            lookAhead().from(open, open.outputs[open.slot], match, isTrusted ? longestFusion : patience);
+        if (withOurs.belongsLater && isTrusted)
+            m_matcher.moveHint(open.value, withOurs.at); // A fused node is dumped under its first node's name.
         if (withOurs.belongsLater || isTrusted || withOurs.at == ValueId::None)
             return withOurs.belongsLater;
-        return !(lookAhead(open, match.value, match, patience, &withOurs).distance < withOurs.distance / 2);
+        return !(lookAhead().from(open, match.value, match, patience, &withOurs).distance < withOurs.distance / 2);
     }
 
     struct Guess {
@@ -425,10 +296,10 @@ private:
                                                 guess.open->value, guess.open->outputs[guess.open->slot])
                                     .value;
             m_tried.insert({guess.open->value, guess.match.entry, guess.match.pair.layout});
-            const Evidence evidence = lookAhead(*guess.open, guess.match.value, guess.match, 2 * patience);
+            const Evidence evidence = lookAhead().from(*guess.open, guess.match.value, guess.match, 2 * patience);
             if (evidence.isStrong)
                 return goBackTo(*guess.open, guess.match, PairedBy::Consequence);
-            if (evidence.at != ValueId::None && !weaklyProven)
+            if (evidence.at != ValueId::None && !evidence.belongsLater && !weaklyProven)
                 weaklyProven = &guess;
         }
         return weaklyProven && m_execution.finished() &&
@@ -491,7 +362,7 @@ private:
     const Model& m_model;
     const Analysis& m_analysis;
     Matcher m_matcher;
-    IdVector<NodeId, bool> m_dependsOnInput = downstreamOf(m_model, m_model.main().inputs);
+    std::unordered_set<ValueId> m_data{std::from_range, m_model.main().inputs};
     bool m_isOrdered;
     std::stop_token m_stop;
     double m_equal;

@@ -11,37 +11,57 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
+constexpr int64_t blockSize = 2048;
+
+/// While it is being gathered, a Statistics holds sums in place of its means.
+void merge(Statistics& total, const Statistics& part)
+{
+    total.finite += part.finite;
+    total.nans += part.nans;
+    total.min = std::min(total.min, part.min);
+    total.max = std::max(total.max, part.max);
+    total.mean += part.mean;
+    total.meanAbs += part.meanAbs;
+    total.rms += part.rms;
+}
+
+template <class T>
+Statistics sumBlock(const T* values, int64_t count)
+{
+    T sum = 0, absolute = 0, squares = 0, low = values[0], high = values[0];
+#pragma omp simd reduction(+ : sum, absolute, squares) reduction(min : low) reduction(max : high)
+    for (int64_t i = 0; i < count; ++i) {
+        const T x = values[i];
+        sum += x;
+        absolute += std::abs(x);
+        squares += x * x;
+        low = x < low ? x : low;
+        high = x > high ? x : high;
+    }
+    if (std::isfinite(squares) && (squares > 1e-20 || absolute == 0))
+        return {count, 0, 0, low, high, sum, absolute, squares};
+    // NaN, inf, or squares that T cannot hold.
+    Statistics block{.min = infinity, .max = -infinity};
+    for (const double x : std::span(values, count)) {
+        block.nans += std::isnan(x) ? 1 : 0;
+        if (std::isfinite(x))
+            merge(block, {1, 0, 0, x, x, x, std::abs(x), x * x});
+    }
+    return block;
+}
+
 template <class T>
 Statistics statisticsAs(const Tensor& tensor, const Workers& workers)
 {
     Statistics total{.min = infinity, .max = -infinity};
     std::mutex mutex;
     const T* values = tensor.values<T>().data();
-    workers.forRanges(tensor.count(), Workers::grainFor(1), [&](int64_t begin, int64_t end) {
-        double finite = 0, nans = 0, sum = 0, absolute = 0, squares = 0, low = infinity, high = -infinity;
-#pragma omp simd reduction(+ : finite, nans, sum, absolute, squares) reduction(min : low) reduction(max : high)
-        for (int64_t i = begin; i < end; ++i) {
-            const double raw = values[i];
-            const bool isFinite = std::abs(raw) < infinity;
-            const double x = isFinite ? raw : 0;
-            finite += isFinite ? 1 : 0;
-            nans += std::isnan(raw) ? 1 : 0;
-            sum += x;
-            absolute += std::abs(x);
-            squares += x * x;
-            const double forLow = isFinite ? raw : infinity;
-            const double forHigh = isFinite ? raw : -infinity;
-            low = forLow < low ? forLow : low;
-            high = forHigh > high ? forHigh : high;
-        }
+    workers.forRanges(tensor.count(), 4 * Workers::grainFor(1), [&](int64_t begin, int64_t end) {
+        Statistics part{.min = infinity, .max = -infinity};
+        for (; begin < end; begin += blockSize)
+            merge(part, sumBlock(values + begin, std::min(blockSize, end - begin)));
         const std::scoped_lock lock(mutex);
-        total.finite += static_cast<int64_t>(finite);
-        total.nans += static_cast<int64_t>(nans);
-        total.min = std::min(total.min, low);
-        total.max = std::max(total.max, high);
-        total.mean += sum;
-        total.meanAbs += absolute;
-        total.rms += squares;
+        merge(total, part);
     });
     total.infs = tensor.count() - total.finite - total.nans;
     if (total.finite == 0)

@@ -85,9 +85,9 @@ private slots:
         QCOMPARE(stopOf(m_faulty, {.opTypes = {"Gemm"}}), "Breakpoint at Gemm 'fc'");
         QCOMPARE(stopOf(m_faulty, {.onDivergence = true}),
                  "Stopped after MaxPool 'pool': it diverges from the reference");
-        const Request masked{m_scratch.model(
-            "masked.onnx", R"(g (float[2] x) => (y) <float[2] mask = {0, -inf}, float big = {1000000.0}> {
-            ["scale"] s = Mul (x, big)  m = Add (s, mask)  ["spoil"] y = Sub (m, m) })")};
+        const Request masked{
+            m_scratch.model("masked.onnx", R"(g (float[2] x) => (y) <float[2] mask = {0, -inf}, float big = {10000.0}> {
+            r = Mul (x, big)  ["scale"] s = Mul (r, big)  m = Add (s, mask)  ["spoil"] y = Sub (m, m) })")};
         QCOMPARE(stopOf(masked, {.onNonFinite = true}), "Stopped after Sub 'spoil': it makes 1 NaN and 0 inf");
         QVERIFY(stopOf(masked, {.bound = 65504}).starts_with("Stopped after Mul 'scale': max |x|"));
     }

@@ -38,6 +38,9 @@ class AgainstOrtTest : public QObject {
         const int rank = pick(1, 3);
         const bool isPool = opType.ends_with("Pool");
         const int64_t groups = pick(1, 3);
+        // ONNX Runtime 1.24 miscounts the padding if its two ends differ, or together with ceil_mode.
+        const bool countsPadding = opType == "AveragePool" && pick(0, 1) == 0;
+        const Shape pads = countsPadding ? Shape(2L * rank, 1) : sizes(2 * rank, 0, 1);
         const Shape kernel = sizes(rank, 2, 3);
         Shape input{pick(1, 2), groups * pick(1, 4)};
         input.append_range(sizes(rank, 5, rank == 1 ? 900 : rank == 2 ? 30 : 8));
@@ -45,15 +48,14 @@ class AgainstOrtTest : public QObject {
         weight.append_range(kernel);
         std::string attributes =
             formatted("kernel_shape = [{}], strides = [{}], ", joined(kernel), joined(sizes(rank, 1, 3)));
-        attributes +=
-            opType == "Conv" && pick(0, 3) == 0
-                ? formatted(R"(auto_pad = "SAME_{}")", pick(0, 1) == 0 ? "UPPER" : "LOWER")
-                : formatted("pads = [{}], dilations = [{}]", joined(sizes(2 * rank, 0, 1)), joined(sizes(rank, 1, 2)));
+        attributes += opType == "Conv" && pick(0, 3) == 0
+                          ? formatted(R"(auto_pad = "SAME_{}")", pick(0, 1) == 0 ? "UPPER" : "LOWER")
+                          : formatted("pads = [{}], dilations = [{}]", joined(pads), joined(sizes(rank, 1, 2)));
         if (!isPool)
             return graph({input, weight}, formatted("{} <{}, group = {}> (x0, x1)", opType, attributes, groups));
-        return graph({input},
-                     formatted("{} <{}, ceil_mode = {}{}> (x0)", opType, attributes, pick(0, 1),
-                               opType == "AveragePool" ? formatted(", count_include_pad = {}", pick(0, 1)) : ""));
+
+        return graph({input}, formatted("{} <{}, {} = {}> (x0)", opType, attributes,
+                                        countsPadding ? "count_include_pad" : "ceil_mode", pick(0, 1)));
     }
 
     std::string caseOf(const std::string& opType)
@@ -61,7 +63,9 @@ class AgainstOrtTest : public QObject {
         if (opType.starts_with("Conv") || opType.ends_with("Pool"))
             return windowed(opType);
         const int rank = pick(1, 4);
-        const Shape shape = sizes(rank, pick(0, 5) == 0 && opType != "ReduceMean" ? 0 : 1, 9);
+        // On empty tensors, ONNX Runtime 1.24 ignores a reduction's negative axes and cannot broadcast a MatMul.
+        const Shape shape =
+            sizes(rank, pick(0, 5) == 0 && !opType.starts_with("Reduce") && opType != "MatMul" ? 0 : 1, 9);
         const int axis = pick(-rank, rank - 1);
         Shape other(shape.begin() + pick(0, rank - 1), shape.end());
         for (int64_t& size : other)

@@ -53,7 +53,7 @@ private slots:
     void passesAllButTheKnownGaps()
     {
         QFETCH(QString, suite);
-        const std::vector<std::string> gaps = readLines(QFINDTESTDATA("known_gaps.txt").toStdString());
+        const std::vector<std::string> gaps = readLines("ops/known_gaps.txt");
         std::vector<std::string> surprises;
         int passed = 0;
         int all = 0;

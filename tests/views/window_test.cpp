@@ -88,7 +88,8 @@ class WindowTest : public QObject {
                 if (QWidget* dialog = QApplication::activeModalWidget()) {
                     delete timer;
                     QWidget* field = dialog->focusWidget();
-                    QTest::keyClick(field, Qt::Key_A, Qt::ControlModifier);
+                    if (const auto* box = qobject_cast<QComboBox*>(field); !box || box->isEditable())
+                        QTest::keyClick(field, Qt::Key_A, Qt::ControlModifier);
                     QTest::keyClicks(field, text);
                     QTest::keyClick(field, Qt::Key_Return);
                 }

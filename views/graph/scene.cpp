@@ -15,7 +15,7 @@ size_t bandAt(double y)
 
 QFont sizedFont(int pixels, QFont::Weight weight)
 {
-    QFont font = QGuiApplication::font();
+    QFont font(QFontInfo(QGuiApplication::font()).family()); // A real name, which an SVG reader can find.
     font.setPixelSize(pixels);
     font.setWeight(weight);
     font.setKerning(false);

@@ -131,6 +131,16 @@ ModelPtr expandOperator(const Model& model, const Node& node, const Data& inputs
     else if (!definition.BuildContextDependentFunction(onnx::FunctionBodyBuildContextImpl(call, types), function,
                                                        definition.context_dependent_function_opset_versions().back()))
         return nullptr;
+    // A body leaves the outputs that nobody wants undefined.
+    for (int slot = function.output_size(); slot-- > 0;) {
+        if (slot < call.output_size() && !call.output(slot).empty())
+            continue;
+        function.mutable_output()->DeleteSubrange(slot, 1);
+        if (slot < call.output_size())
+            call.mutable_output()->DeleteSubrange(slot, 1);
+    }
+    for (const auto& [domain, version] : model.opsets)
+        importOpset(proto, domain, version);
     // Under its own name, the call would be taken for the operator again.
     call.set_domain("expanded");
     function.set_domain(call.domain());

@@ -27,7 +27,8 @@ dependencies:
   - zlib
   # Tests and lint
   - onnx=1.22.0
-  - clang-tools
+  - clang-tools=22.1.0
+  - clang-22=22.1.0 # Holds the compiler headers that clang-tidy reads.
   - mypy
   - numpy
   - ruff

@@ -38,7 +38,7 @@ def includes_by_object(build: Path) -> dict[str, list[Path]]:
 def clang_flags(command: str) -> list[str]:
     """Clang cannot read GCC's precompiled headers, and without them it also finds any missing include."""
     words = iter(shlex.split(command)[1:])
-    flags = []
+    flags = ["-isystem", os.environ["OPSCOPE_PREFIX"] + "/include"]  # Built into the environment's GCC.
     for word in words:
         if word in ("-include", "-o", "-c"):
             next(words)

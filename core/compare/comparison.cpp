@@ -160,8 +160,10 @@ private:
     {
         const size_t slot = layer.slot;
         Datum& ours = m_result.values.ours[slot];
-        const Expectation expected{theirs.value, channelAxisOf(layer.value, theirs.value), theirs.precision,
-                                   m_rules.tolerance, m_rules.theirsIsUnderTest};
+        Precision precision = theirs.precision;
+        precision.growth = roundingGrowth(m_node, m_replayInputs, theirs.value);
+        const Expectation expected{theirs.value, channelAxisOf(layer.value, theirs.value), precision, m_rules.tolerance,
+                                   m_rules.theirsIsUnderTest};
         if (m_derivation->isUnknowable || (m_own && m_ownAttempt->isUnsupported)) {
             layer.note = m_derivation->isUnknowable ? "it depends on random numbers" : m_ownAttempt->message;
             ours = theirs.value;

@@ -78,7 +78,8 @@ double roundingUnit(DType ours, DType theirs, const Precision& precision)
     // Eight bits and fewer round to a grid, exactly.
     if (infoOf(ours).bits <= 8)
         return 0;
-    return epsilon * (epsilon > epsilonOf(DType::Float32) ? unitsOfLowPrecision : unitsOfFullPrecision);
+    return epsilon *
+           (epsilon > epsilonOf(DType::Float32) ? unitsOfLowPrecision : unitsOfFullPrecision * precision.growth);
 }
 
 Assessment assess(const Datum& result, const Expectation& expected, Rounding rounding, const Jittered& jittered,

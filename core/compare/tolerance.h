@@ -18,6 +18,7 @@ struct Tolerance {
 struct Precision {
     double epsilon = 0;
     bool isQuantized = false;
+    double growth = 1; ///< See `roundingGrowth`.
 };
 
 /// A value that a result should equal, and how closely.

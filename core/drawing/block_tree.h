@@ -4,7 +4,7 @@
 
 namespace opscope {
 
-enum class BlockId : int32_t { None = -1, Root = 0 };
+enum class BlockId : int32_t { None = -1, Root = 0 }; // NOLINT(performance-enum-size): it numbers every block.
 
 /// One thing to draw: a node, or an input or output of a graph.
 struct Unit {
@@ -68,6 +68,6 @@ using Folding = IdVector<BlockId, bool>;
 Folding overviewFolding(const BlockTree& tree);
 
 /// The weight that a value is, or is only another name for; else null.
-const Value* weightBehind(const Model& model, ValueId value);
+const Value* weightBehind(const Model& model, ValueId id);
 
 } // namespace opscope

@@ -28,9 +28,9 @@ public:
 
     // Each is at the origin.
     Box boxOf(const Unit& unit) const;
-    Box foldedBox(BlockId block) const;
+    Box foldedBox(BlockId id) const;
     /// As wide as its title needs.
-    Box frame(BlockId block) const;
+    Box frame(BlockId id) const;
     Label labelOf(ValueId value) const;
 
 private:

@@ -42,7 +42,7 @@ private:
     };
 
     const Model& model() const { return *m_program->model; }
-    Datum read(ValueId value) const;
+    Datum read(ValueId id) const;
     Data read(const std::vector<ValueId>& values) const;
     void bind(const std::vector<ValueId>& values, const Data& data);
     void advance();

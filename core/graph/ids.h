@@ -7,9 +7,11 @@
 namespace opscope {
 
 // Each numbers its kind across a whole model, bodies included.
-enum class NodeId : int32_t { None = -1 };
-enum class ValueId : int32_t { None = -1 };
+// NOLINTBEGIN(performance-enum-size): they hold far more numbers than they name.
+enum class NodeId : int32_t { None = -1, First = 0 };
+enum class ValueId : int32_t { None = -1, First = 0 };
 enum class GraphId : int32_t { None = -1, Main = 0 };
+// NOLINTEND(performance-enum-size)
 
 /// A vector that only its own kind of id can index.
 template <class Id, class T>

@@ -2,6 +2,7 @@
 
 #include "core/semantics/catalogue.h"
 
+#include <cmath>
 #include <numeric>
 #include <unordered_set>
 
@@ -48,6 +49,27 @@ double operationsOf(const Node& node, const Data& inputs, const Data& outputs)
         return slot < data.size() && data[slot].isTensor() ? data[slot].tensor().shape() : Shape();
     };
     return operationsFor(node, [&](size_t slot) { return shapeAt(inputs, slot); }, shapeAt(outputs, 0));
+}
+
+double roundingGrowth(const Node& node, const Data& inputs, const Datum& output)
+{
+    constexpr double usualTerms = 4096;
+    constexpr double usualCoordinate = 32;
+    constexpr auto samplers =
+        std::to_array<std::string_view>({"Resize", "Upsample", "GridSample", "RoiAlign", "DeformConv", "DFT", "STFT"});
+    if (inputs.empty() || !inputs[0].isTensor() || !output.isTensor() || inputs[0].tensor().rank() < 1 ||
+        traitsOf(node).rounding != Rounding::Summed)
+        return 1;
+    const Shape& shape = inputs[0].tensor().shape();
+    const bool isFourier = node.opType.ends_with("FT");
+    if (std::ranges::contains(samplers, node.opType))
+        return std::max(1.0, static_cast<double>(std::ranges::fold_left(shape | std::views::drop(isFourier ? 1 : 2), 1L,
+                                                                        std::ranges::max)) /
+                                 usualCoordinate);
+    const double terms = node.is("InstanceNormalization") || node.is("GroupNormalization")
+                             ? countOf(shape, 2)
+                             : operationsOf(node, inputs, {output}) / std::max(countOf(output.tensor().shape()), 1.0);
+    return std::max(1.0, std::sqrt(terms / usualTerms / 2));
 }
 
 Cost costOf(const Model& model, const Analysis& analysis, std::span<const NodeId> nodes)

@@ -7,6 +7,10 @@ namespace opscope {
 /// Arithmetic operations, a multiply-add counting as two. Moving data counts as none.
 double operationsOf(const Node& node, const Data& inputs, const Data& outputs);
 
+/// How many times the usual rounding a right implementation may have, for the size of this node's operands.
+/// It grows with very long sums, and with the coordinates at which a plane or a sine is sampled.
+double roundingGrowth(const Node& node, const Data& inputs, const Datum& output);
+
 /// Of a node, a block or a model. A body counts once, and free dimensions count as 1.
 struct Cost {
     double operations = 0;

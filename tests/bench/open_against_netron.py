@@ -42,6 +42,8 @@ def open_in_netron(playwright, model):
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
     page = browser.new_page(viewport={"width": 1440, "height": 900})
     page.route(lambda url: f":{port}/" not in url, lambda route: route.abort())  # No telemetry.
+    # Netron replaces eval, which Playwright needs.
+    page.add_init_script("const own = eval; Object.defineProperty(window, 'eval', {get: () => own, set() {}})")
     page.on("dialog", lambda dialog: dialog.accept())
     page.goto(f"http://{host}:{port}")
     # It asks for consent, and again before drawing a large graph.

@@ -13,6 +13,7 @@ namespace {
 /// The oldest that ONNX Runtime takes.
 constexpr int oldestOpset = 7;
 constexpr int irVersion = 10;
+constexpr int64_t longestShape = 8;
 
 void importOpset(onnx::ModelProto& proto, const std::string& domain, int version)
 {
@@ -88,7 +89,10 @@ std::string oneNodeModel(const Model& model, const Node& node, const Data& input
         const std::string name = formatted("i{}", slot);
         if (isFedToOneNodeModel(inputs[slot])) {
             TensorDesc desc = describe(inputs[slot]);
-            if (desc.shape)
+            // Sizes are left open so that one session serves many nodes. Only the length of a shape is kept, as the
+            // runtime cannot load a Resize without it.
+            if (desc.shape &&
+                (desc.dtype != DType::Int64 || desc.rank() != 1 || desc.shape->front().size > longestShape))
                 desc.shape->assign(desc.shape->size(), {});
             addInput(graph, name, desc);
         } else if (!inputs[slot].isAbsent()) {

@@ -86,8 +86,9 @@ public:
             const std::string path = graphPath(m_model, m_model[layer.value].graph);
             const std::string iterations = step.site.iterations.empty() ? "" : "#" + joined(step.site.iterations, ".");
             if (m_allLayers)
-                sample.layers.emplace_back((path.empty() ? "" : path + "/") + m_model[layer.value].name() + iterations,
-                                           datum);
+                sample.layers.emplace_back(
+                    formatted("{}{}{}{}", path, path.empty() ? "" : "/", m_model[layer.value].name(), iterations),
+                    datum);
         }
     }
 

@@ -43,9 +43,9 @@ Tensor tensorFromOrt(Ort::Value value)
     const DType dtype = dtypeFromOnnx(info.GetElementType());
     const Shape shape = info.GetShape();
     if (dtype == DType::String) {
-        std::vector<std::string> strings;
-        for (size_t index = 0; index < info.GetElementCount(); ++index)
-            strings.push_back(value.GetStringTensorElement(index));
+        std::vector<std::string> strings(info.GetElementCount());
+        for (size_t index = 0; index < strings.size(); ++index)
+            strings[index] = value.GetStringTensorElement(index);
         return stringTensor(shape, strings);
     }
     if (isSubByte(dtype))
@@ -87,11 +87,11 @@ Datum fromOrt(Ort::Value value, Ort::ConstTypeInfo type)
     const Ort::AllocatorWithDefaultOptions allocator;
     switch (type.GetONNXType()) {
     case ONNX_TYPE_OPTIONAL:
+        if (!value || !value.HasValue())
+            return Datum::optional(dtypeInside(type), {});
         return Datum::optional(
             dtypeInside(type),
-            value && value.HasValue()
-                ? fromOrt(std::move(value), type.GetOptionalTypeInfo().GetOptionalElementType().GetConst())
-                : Datum());
+            fromOrt(std::move(value), type.GetOptionalTypeInfo().GetOptionalElementType().GetConst()));
     case ONNX_TYPE_MAP:
         return Datum::map(tensorFromOrt(value.GetValue(0, allocator)), tensorFromOrt(value.GetValue(1, allocator)));
     case ONNX_TYPE_SEQUENCE: {

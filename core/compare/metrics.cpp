@@ -10,6 +10,7 @@
 #include <limits>
 #include <map>
 #include <mutex>
+#include <ranges>
 
 namespace opscope {
 namespace {

@@ -3,6 +3,7 @@
 #include "core/tensor/convert.h"
 
 #include <cmath>
+#include <ranges>
 
 namespace opscope {
 namespace {

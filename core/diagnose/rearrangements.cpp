@@ -149,8 +149,9 @@ private:
         }
         // As a channel shuffle, interleaved halves, or a flatten in another order would leave it.
         for (int64_t rows = 2; rows < size; ++rows) {
-            if (size % rows != 0 ||
-                (std::min(rows, size / rows) > 4 && !(m_isWeight && m_rank == 2 && isSquare(rows, size))))
+            const bool isLikely =
+                std::min(rows, size / rows) <= 4 || (m_isWeight && m_rank == 2 && isSquare(rows, size));
+            if (size % rows != 0 || !isLikely)
                 continue;
             Shape indices(size);
             for (int64_t i = 0; i < size; ++i)

@@ -199,7 +199,7 @@ std::optional<Numbers> solvePerChannel(const Suspect& suspect, int64_t channelAx
 
 std::string plainNumber(double value)
 {
-    const std::string text = formatted("{:.6g}", value);
+    std::string text = formatted("{:.6g}", value);
     const auto isWhole = [](double number) {
         return number > 1.5 && number < 1e5 && std::abs(number - std::round(number)) < 1e-6 * number;
     };

@@ -14,7 +14,7 @@ std::optional<Numbers> solve(const Suspect& suspect, const std::vector<Numbers>&
 
 /// The same for one or two numbers in each channel, laid out as all of the first kind, then all of the second.
 /// It holds only where a channel of the gap's result depends on that channel's numbers alone.
-std::optional<Numbers> solvePerChannel(const Suspect& suspect, int64_t channelAxis, Numbers start,
+std::optional<Numbers> solvePerChannel(const Suspect& suspect, int64_t channelAxis, Numbers numbers,
                                        const EditOf& editOf);
 
 /// "0.125", "1/255", "1/sqrt(8)"

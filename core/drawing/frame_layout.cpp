@@ -284,12 +284,10 @@ private:
         for (const Net::Sink& sink : net.sinks) {
             const int above = m_ranks[sink.item] - 1;
             const bool endsTrunk = &sink == &net.sinks.back() && !net.leaves;
-            addWire(net, endsTrunk ? std::move(points) : std::vector<Point>{{xAt(net, above), m_bottoms[above]}},
-                    &sink);
+            addWire(net, endsTrunk ? points : std::vector<Point>{{xAt(net, above), m_bottoms[above]}}, &sink);
         }
         if (net.leaves)
-            addWire(net,
-                    std::move(points)); // NOLINT(bugprone-use-after-move): it is moved only if the net does not leave.
+            addWire(net, std::move(points));
     }
 
     void routeLane(const Net& net)

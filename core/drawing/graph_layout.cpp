@@ -99,6 +99,7 @@ private:
     {
         const Unit& unit = m_tree.units[index];
         std::vector<Item::Port> inputs;
+        inputs.reserve(unit.reads.size());
         for (const Unit::Read& read : unit.reads)
             inputs.push_back({read.value, 0, unit.reads.size() > 1 ? read.slot : -1});
         std::vector<ValueId> outputs = unit.writes;

@@ -111,7 +111,7 @@ std::map<std::string, std::string> readRenamings(const fs::path& folder)
 
 std::string fullFileName(const fs::path& file, const std::map<std::string, std::string>& fullNames)
 {
-    const std::string name = file.filename();
+    std::string name = file.filename();
     for (const size_t end : {name.rfind('.'), name.find('.')}) {
         if (const auto full = fullNames.find(name.substr(0, end)); full != fullNames.end() && end != name.npos)
             return full->second + name.substr(end);

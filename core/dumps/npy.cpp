@@ -6,6 +6,8 @@
 
 #include <charconv>
 #include <cstring>
+#include <filesystem>
+#include <ranges>
 
 namespace opscope {
 namespace {

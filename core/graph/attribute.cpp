@@ -61,7 +61,7 @@ LazyTensor asTensor(const AttributeValue& value)
 
 AttributeValue parseAttribute(std::string_view text, size_t typeIndex)
 {
-    const std::vector<std::string> words = absl::StrSplit(text, absl::ByAnyChar("[], "), absl::SkipEmpty());
+    std::vector<std::string> words = absl::StrSplit(text, absl::ByAnyChar("[], "), absl::SkipEmpty());
     const auto numbers = [&]<class T>(T) {
         std::vector<T> values;
         for (const std::string& word : words) {

@@ -6,8 +6,8 @@ namespace opscope {
 
 /// Some nodes of one graph, as a model of their own.
 struct Excerpt {
-    /// `nodes` are in execution order. The outputs are what other nodes read, or else what the last node gives.
-    Excerpt(const Model& model, std::vector<NodeId> nodes);
+    /// `chosen` are in execution order. The outputs are what other nodes read, or else what the last node gives.
+    Excerpt(const Model& model, std::vector<NodeId> chosen);
 
     std::vector<NodeId> nodes;
     std::vector<ValueId> inputs; ///< What they read from other nodes and from the graph's inputs.

@@ -77,7 +77,7 @@ void checkAgainstSchema(const Node& node, std::span<const DType> inputDTypes)
         return;
     checkInputs(node, inputDTypes);
     const auto required = std::ranges::count(node.schema->outputs, false, &Schema::Parameter::optional);
-if (std::ssize(node.outputs) < std::max(required, 1L) || !Schema::at(node.schema->outputs, node.outputs.size() - 1))
+    if (std::ssize(node.outputs) < std::max(required, 1L) || !Schema::at(node.schema->outputs, node.outputs.size() - 1))
         throw Error("cannot have {}", counted(std::ssize(node.outputs), "output"));
     for (const Schema::AttributeSpec& spec : node.schema->attributes) {
         const AttributeValue* value = node.findAttribute(spec.name);

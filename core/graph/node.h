@@ -46,7 +46,7 @@ struct Node {
     }
 
     template <class T>
-    T attributeOr(std::string_view attributeName, T otherwise) const
+    T attributeOr(std::string_view attributeName, const T& otherwise) const
     {
         return findAttribute(attributeName) ? attribute<T>(attributeName) : otherwise;
     }

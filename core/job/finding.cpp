@@ -37,12 +37,13 @@ public:
             return m_finding;
         }
         // ONNX Runtime trusts its nodes more than guesses deserve; our own kernels check theirs.
-if (m_plan.subject == Subject::Dump) {
-auto checked = std::make_shared<Program>(*m_plan.program);
-checked->placement = {environment.backends->get(Request().backend), [runtime = m_plan.program->placement.primary] { return runtime; }};
-m_posed.gap.runOn(checked);
-}
-const Model* theirs = m_plan.subject == Subject::Model ? m_plan.rules->theirModel.get() : nullptr;
+        if (m_plan.subject == Subject::Dump) {
+            auto checked = std::make_shared<Program>(*m_plan.program);
+            checked->placement = {environment.backends->get(Request().backend),
+                                  [runtime = m_plan.program->placement.primary] { return runtime; }};
+            m_posed.gap.runOn(checked);
+        }
+        const Model* theirs = m_plan.subject == Subject::Model ? m_plan.rules->theirModel.get() : nullptr;
         const Diagnosis diagnosis =
             diagnose(m_posed, theirs, [&](const Node& node) { return theirs ? twinOf(node) : nullptr; }, stop);
         if (diagnosis.cause)
@@ -143,10 +144,12 @@ private:
         const double ours = measure(m_origin.result, truth[gap.slot()]).metrics.distance;
         const double theirs = measure(m_origin.expected.value, truth[gap.slot()]).metrics.distance;
         m_finding.details.push_back(formatted("Against our kernels in double precision, {} is off by {} and {} by {}.",
-                                              m_origin.layer.record.device, figure(ours), m_plan.referenceSide(), figure(theirs)));
+                                              m_origin.layer.record.device, figure(ours), m_plan.referenceSide(),
+                                              figure(theirs)));
         if (theirs > 10 * ours && theirs < 0.01 && !m_finding.isConfirmed) {
             m_finding.cause = "numerics";
-            m_finding.hint = formatted("It is {} that loses precision on these values, most likely by cancellation.", m_plan.referenceSide());
+            m_finding.hint = formatted("It is {} that loses precision on these values, most likely by cancellation.",
+                                       m_plan.referenceSide());
         }
     }
 

@@ -121,6 +121,7 @@ private:
         const ModelPtr theirs = m_rules.theirModel = loadModel(m_request.reference);
         m_plan.referenceProgram = std::make_shared<Program>(programOn(theirs, trustedBackend, true));
         std::vector<Data> inputs;
+        inputs.reserve(m_plan.inputs.samples.size());
         for (const Data& sample : m_plan.inputs.samples)
             inputs.emplace_back(std::from_range,
                                 correspondingInputs(*m_model, *theirs) |

@@ -69,7 +69,7 @@ Json toJson(const AttributeValue& value)
 AttributeValue attributeFrom(const Json& json, const Node& original, const std::string& name)
 {
     const std::string kind = json.is_object() && !json.empty() ? json.begin().key() : "";
-    const auto as = [&]<class T>(T) { return AttributeValue(json.at(kind).get<T>()); };
+    const auto as = [&]<class T>(const T&) { return AttributeValue(json.at(kind).get<T>()); };
     if (kind == "int" || kind == "ints")
         return kind == "int" ? as(int64_t{}) : as(Shape());
     if (kind == "float" || kind == "floats")

@@ -15,7 +15,8 @@ UserPair readPair(const nlohmann::json& item)
     if (!item.is_object())
         return {item.is_null() ? "" : item.get<std::string>()};
     UserPair pair{item.at("name")};
-    if (item.contains("layout") && !(pair.layout = layoutNamed(item.at("layout").get<std::string>())))
+    pair.layout = layoutNamed(item.value("layout", ""));
+    if (item.contains("layout") && !pair.layout)
         throw Error("its layout {} is none of plain, NHWC, NCHW, NC1HWC0, FRACTAL_Z and FRACTAL_NZ",
                     item.at("layout").dump());
     return pair;

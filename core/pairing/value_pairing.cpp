@@ -297,12 +297,19 @@ private:
                                     .value;
             m_tried.insert({guess.open->value, guess.match.entry, guess.match.pair.layout});
             const Evidence evidence = lookAhead().from(*guess.open, guess.match.value, guess.match, 2 * patience);
-            if (evidence.isStrong)
-                return goBackTo(*guess.open, guess.match, PairedBy::Consequence);
+            if (evidence.isStrong) {
+                // Of two faults in a row, the second spoils the first one's proof, but leaves it its place in the
+                // order.
+                const bool followsWeak = weaklyProven && m_isOrdered && weaklyProven->order == 0 &&
+                                         weaklyProven->match.entry < guess.match.entry &&
+                                         unpairedAncestors(*guess.open).contains(weaklyProven->open->value);
+                const Guess& earliest = followsWeak ? *weaklyProven : guess;
+                return goBackTo(*earliest.open, earliest.match, PairedBy::Consequence);
+            }
             if (evidence.at != ValueId::None && !evidence.belongsLater && !weaklyProven)
                 weaklyProven = &guess;
         }
-        return weaklyProven && m_execution.finished() &&
+        return weaklyProven && m_execution.finished() && !m_claims.empty() &&
                goBackTo(*weaklyProven->open, weaklyProven->match, PairedBy::Consequence);
     }
 

@@ -18,34 +18,31 @@ struct ResizedAxis {
 };
 
 /// Where an output position falls in the input.
-double sourceOf(const std::string& mode, const ResizedAxis& a, double position)
+template <class T>
+T sourceOf(const std::string& mode, const ResizedAxis& a, T position)
 {
-    const double length = a.scale * a.input; // Before it was rounded down to `output`.
-    const double halfPixel = (position + 0.5) / a.scale - 0.5;
+    const auto [input, output, scale] = std::array{T(a.input), T(a.output), T(a.scale)};
+    const T halfPixel = (position + T(0.5)) / scale - T(0.5);
     if (mode == "half_pixel")
         return halfPixel;
     if (mode == "half_pixel_symmetric")
-        return a.input / 2.0 * (1 - a.output / length) + halfPixel;
+        return input / 2 * (1 - output / (scale * input)) + halfPixel;
     if (mode == "pytorch_half_pixel")
-        return a.output > 1 ? halfPixel : 0;
+        return output > 1 ? halfPixel : 0;
     if (mode == "align_corners")
-        return a.output > 1 ? position * (a.input - 1) / (a.output - 1) : 0;
+        return output > 1 ? position * (input - 1) / (output - 1) : 0;
     if (mode == "asymmetric")
-        return position / a.scale;
+        return position / scale;
     if (mode == "tf_half_pixel_for_nn")
-        return (position + 0.5) / a.scale;
+        return (position + T(0.5)) / scale;
     if (mode != "tf_crop_and_resize")
         throw Error("coordinate_transformation_mode cannot be '{}'", mode);
-    const double share = a.output > 1 ? position / (a.output - 1) : 0.5;
-    return (a.roiBegin + share * (a.roiEnd - a.roiBegin)) * (a.input - 1);
+    const double share = output > 1 ? position / (output - 1) : 0.5;
+    return (a.roiBegin + share * (a.roiEnd - a.roiBegin)) * (input - 1);
 }
 
 double nearestTo(const std::string& mode, double source)
 {
-    // Scales come as floats, so a position that was meant to be a whole or a half may be a little off.
-    if (const double half = std::round(2 * source) / 2;
-        std::abs(source - half) < 1e-6 * std::max(1.0, std::abs(source)) / 4)
-        source = half;
     if (mode == "floor")
         return std::floor(source);
     if (mode == "ceil")
@@ -124,7 +121,9 @@ Tensor resizeAxis(const OpCall& call, const Tensor& x, const ResizedAxis& a)
     std::vector<std::vector<Tap>> taps;
     std::vector<bool> inside;
     for (int64_t position = 0; position < a.output; ++position) {
-        const double source = sourceOf(coordinates, a, static_cast<double>(position));
+        // Runtimes work in float, and their rounding decides which neighbour is nearest at an exact tie.
+        const double source =
+            mode == "nearest" ? sourceOf<float>(coordinates, a, position) : sourceOf<double>(coordinates, a, position);
         inside.push_back(!crops || (source >= 0 && source <= a.input - 1));
         const double usable = inside.back() ? source : 0;
         if (mode == "nearest")
@@ -132,7 +131,7 @@ Tensor resizeAxis(const OpCall& call, const Tensor& x, const ResizedAxis& a)
         else
             taps.push_back(tapsAt(call, a, usable, mode == "cubic"));
     }
-    const Tensor y = mode == "nearest" ? take(x, a.axis, nearest, call.workers) : blend(x, a.axis, taps, call.workers);
+    Tensor y = mode == "nearest" ? take(x, a.axis, nearest, call.workers) : blend(x, a.axis, taps, call.workers);
     if (!crops)
         return y;
     return select(Tensor::of(alongAxis(a.output, a.axis, x.rank()), inside), y,
@@ -161,7 +160,7 @@ std::vector<ResizedAxis> planAxes(const OpCall& call)
         a.scale = sizes.empty() ? scales[i] : sizes[i] / a.input;
         if (a.input == 0 && (sizes.empty() || sizes[i] == 0))
             a.scale = 1;
-        if (!(a.scale > 0 && a.scale * a.input < 1e9))
+        if (std::isnan(a.scale) || a.scale <= 0 || a.scale * std::max<int64_t>(a.input, 1) >= 1e9)
             throw Error("cannot resize an axis of {} by {}", a.input, a.scale);
         a.output = static_cast<int64_t>(sizes.empty() ? static_cast<float>(a.scale * a.input) : sizes[i]);
         if (roi.size() == 2 * axes.size())

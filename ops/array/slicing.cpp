@@ -75,7 +75,7 @@ Tensor padAxis(const Tensor& x, int64_t axis, int64_t before, int64_t after, con
     if (std::min(before, after) < -size || std::max(before, after) > most ||
         std::min(before, 0L) + std::min(after, 0L) < -size)
         throw Error("cannot pad an axis of {} by {} and {}", size, before, after);
-    const Tensor kept = sliceAlong(x, axis, std::max(-before, 0L), size + std::min(after, 0L), call.workers);
+    Tensor kept = sliceAlong(x, axis, std::max(-before, 0L), size + std::min(after, 0L), call.workers);
     if (before <= 0 && after <= 0)
         return kept;
     const int64_t keptSize = kept.shape()[axis];

@@ -54,9 +54,9 @@ Data determinant(const OpCall& call)
         throw Error("X has shape {}; its matrices must be square", toString(x.shape()));
     const Shape batch(x.shape().begin(), x.shape().end() - 2);
     std::vector<double> elements = toVector<double>(x);
-    std::vector<double> determinants;
+    std::vector<double> determinants(elementCount(batch));
     for (int64_t item = 0; item < elementCount(batch); ++item)
-        determinants.push_back(determinantOf(std::span(elements).subspan(item * size * size, size * size), size));
+        determinants[item] = determinantOf(std::span(elements).subspan(item * size * size, size * size), size);
     return {Tensor::of(batch, determinants)};
 }
 

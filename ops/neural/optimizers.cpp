@@ -23,9 +23,9 @@ Data optimize(const OpCall& call, size_t states, const std::function<void(Elemen
     Data outputs(tensors * (1 + states));
     for (size_t index = 0; index < tensors; ++index) {
         const Tensor& x = call.input(2 + index);
-        std::vector<std::vector<double>> columns;
+        std::vector<std::vector<double>> columns(2 + states);
         for (size_t kind = 0; kind < 2 + states; ++kind)
-            columns.push_back(toVector<double>(broadcastTo(call.input(2 + kind * tensors + index), x.shape())));
+            columns[kind] = toVector<double>(broadcastTo(call.input(2 + kind * tensors + index), x.shape()));
         for (int64_t i = 0; i < x.count(); ++i) {
             Element element{columns[0][i], decay * columns[0][i] + columns[1][i], {columns[2][i], columns.back()[i]}};
             update(element);

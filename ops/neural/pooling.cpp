@@ -111,7 +111,7 @@ Data lpPool(const OpCall& call)
 Data maxUnpool(const OpCall& call)
 {
     const Tensor& x = call.input(0);
-    const Shape kernel = call.attribute<Shape>("kernel_shape");
+    const auto& kernel = call.attribute<Shape>("kernel_shape");
     requireRank(x, "X", std::ssize(kernel) + 2, std::ssize(kernel) + 2);
     requireShape(call.input(1), "I", x.shape());
     Shape shape{x.shape()[0], x.shape()[1]};

@@ -1,5 +1,7 @@
 #include "ops/primitives/unfolding.h"
 
+#include <ranges>
+
 namespace opscope {
 namespace {
 

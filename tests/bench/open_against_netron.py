@@ -42,20 +42,15 @@ def open_in_netron(playwright, model):
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
     page = browser.new_page(viewport={"width": 1440, "height": 900})
     page.route(lambda url: f":{port}/" not in url, lambda route: route.abort())  # No telemetry.
-    # Netron replaces eval, which Playwright needs.
-    page.add_init_script("const own = eval; Object.defineProperty(window, 'eval', {get: () => own, set() {}})")
     page.on("dialog", lambda dialog: dialog.accept())
     page.goto(f"http://{host}:{port}")
     # It asks for consent, and again before drawing a large graph.
-    page.wait_for_function(
-        """() => {
-            if (document.body.className.match(/notification|alert/)) document.getElementById('message-button').click();
-            return document.body.className.includes('default') && document.querySelector('#origin .node');
-        }""",
-        timeout=120_000,
-        polling=20,
-    )
-    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    while not page.locator("body.default #origin .node").count():
+        if page.locator("body.notification, body.alert").count():
+            page.locator("#message-button").dispatch_event("click")
+        if time.perf_counter() - start > 60:
+            raise TimeoutError(f"Netron has not drawn {model}: {page.locator('body').get_attribute('class')}")
+        time.sleep(0.02)
     seconds = time.perf_counter() - start
     megabytes = megabytes_of(p for p in psutil.Process().children(recursive=True) if "chrom" in p.name())
     browser.close()

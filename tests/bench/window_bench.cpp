@@ -53,9 +53,10 @@ void timeSteps(MainWindow& window, QJsonObject& figures)
     for (int step = 0; step < 60 && !run.results().isComplete; ++step) {
         const double total = millisecondsOf([&] {
             run.step();
-            runUntil([&] { return !window.isBusy(); });
+            runUntil([&] { return !run.isBusy(); });
             QCoreApplication::processEvents();
         });
+        runUntil([&] { return !window.isBusy(); });
         if (step > 0)
             times.push_back(total - 1000 * run.results().layers.back().record.seconds);
     }

@@ -102,7 +102,7 @@ class AgainstOrtTest : public QObject {
                      formatted("{} <axis = {}> (x0{})", opType, axis, opType == "Concat" ? ", x1" : ""));
     }
 
-    std::mt19937 m_generator; // NOLINT(bugprone-random-generator-seed): the cases must be the same each time.
+    std::mt19937 m_generator{1}; // NOLINT(bugprone-random-generator-seed): the cases must be the same each time.
 
 private slots:
     void agree_data()

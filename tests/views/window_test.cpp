@@ -71,7 +71,7 @@ class WindowTest : public QObject {
 
     static void clickLink(RichPage* page, const QString& text)
     {
-        QTRY_VERIFY(!page->document()->find(text).isNull());
+        QTRY_VERIFY(!page->isAboutToChange() && !page->document()->find(text).isNull());
         QTextCursor cursor = page->document()->find(text);
         cursor.setPosition(cursor.selectionStart() + 1);
         page->setTextCursor(cursor);
@@ -238,7 +238,9 @@ private slots:
     {
         press(Qt::Key_F5);
         QTest::mouseDClick(&m_window->graph(), Qt::LeftButton, {}, pointOn("pool"));
+        settle();
         auto* viewer = child<TensorViewer>();
+        QVERIFY(viewer && !viewer->visibleRegion().isEmpty());
         QTRY_VERIFY(viewer->tensors() && viewer->tensors()->hasReference());
         const Metrics metrics = viewer->tensors()->deviation().metrics;
         QTest::mouseClick(child<QPushButton>("worstElement"), Qt::LeftButton);

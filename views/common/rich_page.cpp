@@ -7,6 +7,12 @@
 #include <QTimer>
 
 namespace opscope {
+namespace {
+
+/// Laying out rich text takes longer than painting the graph, which should not wait for it.
+constexpr std::chrono::milliseconds rebuildDelay{20};
+
+} // namespace
 
 RichPage::RichPage(QWidget* parent) : QTextBrowser(parent)
 {
@@ -15,7 +21,8 @@ RichPage::RichPage(QWidget* parent) : QTextBrowser(parent)
     document()->setDocumentMargin(10);
     document()->setDefaultStyleSheet("a { text-decoration: none } p { margin-top: 3px; margin-bottom: 3px }");
     connect(this, &QTextBrowser::anchorClicked, this, [this](const QUrl& url) {
-        if (const size_t index = url.fragment().toUInt(); index < m_actions.size())
+        // A stale page's links may point at what is gone.
+        if (const size_t index = url.fragment().toUInt(); index < m_actions.size() && !m_isStale)
             std::function<void()>{m_actions[index]}(); // A copy, as it may rebuild the page.
     });
 }
@@ -23,7 +30,7 @@ RichPage::RichPage(QWidget* parent) : QTextBrowser(parent)
 void RichPage::invalidate()
 {
     if (!std::exchange(m_isStale, true))
-        QTimer::singleShot(0, this, &RichPage::rebuild);
+        QTimer::singleShot(rebuildDelay, this, &RichPage::rebuild);
 }
 
 void RichPage::rebuild()

@@ -13,6 +13,7 @@ public:
 
     /// Builds the page again, soon, and only once it can be seen.
     void invalidate();
+    bool isAboutToChange() const { return m_isStale && isVisible(); }
 
 protected:
     /// The whole page. Whatever comes from a model must be escaped.

@@ -4,6 +4,7 @@
 #include "views/common/text.h"
 
 #include <QKeyEvent>
+#include <QScopedValueRollback>
 #include <QToolTip>
 
 namespace opscope {

@@ -1,5 +1,6 @@
 #include "views/graph/scene.h"
 
+#include <QFontInfo>
 #include <QFontMetricsF>
 #include <QGuiApplication>
 

@@ -27,7 +27,7 @@ private:
     QString valuePage(const Value& value);
 
     QString valueRows(const std::vector<ValueId>& values, const std::vector<Schema::Parameter>* parameters);
-    QString attributeRows(const Node& node);
+    QString attributeRows(const Node& original);
     QString verdictOf(ValueId value);
     QString costRows(std::span<const NodeId> nodes);
     QString nodeLink(NodeId node);

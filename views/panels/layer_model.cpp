@@ -108,9 +108,8 @@ QVariant LayerModel::headerData(int section, Qt::Orientation orientation, int ro
 {
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
         return {};
-    return QStringList{"#",           tr("Status"),      tr("Type"),     tr("Node"),
-                       tr("Shape"),   tr("Accumulated"), tr("Isolated"), tr("Cosine"),
-                       tr("Max abs"), tr("Ran on"),      tr("ms"),       tr("Reference")}
+    return QStringList{"#",          tr("Status"),  tr("Type"),  tr("Node"),   tr("Accumulated"), tr("Isolated"),
+                       tr("Cosine"), tr("Max abs"), tr("Shape"), tr("Ran on"), tr("ms"),          tr("Reference")}
         .value(section);
 }
 

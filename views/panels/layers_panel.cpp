@@ -7,6 +7,7 @@
 #include <QGridLayout>
 #include <QHeaderView>
 #include <QLineEdit>
+#include <QScopedValueRollback>
 #include <QTreeView>
 
 namespace opscope {
@@ -35,7 +36,7 @@ LayersPanel::LayersPanel(Document& document, const RunController& run, QWidget* 
     m_table->setTextElideMode(Qt::ElideLeft);
     m_table->header()->setSortIndicator(-1, Qt::AscendingOrder);
     m_table->setSortingEnabled(true);
-    for (const auto [column, letters] : std::array{5, 13, 14, 28, 15, 13, 10, 10, 10, 8, 7} | std::views::enumerate)
+    for (const auto [column, letters] : std::array{5, 13, 12, 28, 13, 10, 10, 10, 15, 8, 7} | std::views::enumerate)
         m_table->setColumnWidth(static_cast<int>(column), letters * fontMetrics().horizontalAdvance('0'));
 
     auto* filter = new QLineEdit;

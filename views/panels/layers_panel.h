@@ -22,7 +22,7 @@ signals:
     void tensorChosen();
 
 private:
-    void choose(size_t layer);
+    void choose(size_t index);
     void followSelection();
 
     Document& m_document;

@@ -4,6 +4,8 @@
 #include "core/tensor/convert.h"
 #include "core/tensor/rearrange.h"
 
+#include <utility>
+
 namespace opscope {
 namespace {
 

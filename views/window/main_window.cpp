@@ -25,6 +25,7 @@
 #include <QStackedWidget>
 #include <QStatusBar>
 #include <QStyleHints>
+#include <QTabBar>
 #include <QVBoxLayout>
 
 namespace opscope {
@@ -113,10 +114,13 @@ QDockWidget* MainWindow::addDock(Qt::DockWidgetArea area, const char* name, cons
     } else {
         tabifyDockWidget(*first, dock);
         (*first)->raise();
-        connect(dock, &QDockWidget::visibilityChanged, this, [dock, make = std::move(make)](bool isVisible) {
-            if (isVisible && !dock->widget())
-                dock->setWidget(make());
-        });
+        connect(
+            dock, &QDockWidget::visibilityChanged, this,
+            [dock, make = std::move(make)](bool isVisible) {
+                if (isVisible && !dock->widget())
+                    dock->setWidget(make());
+            },
+            Qt::QueuedConnection);
     }
     // Docked, its tab is its title, and can be dragged.
     const auto fitTitle = [dock](bool isFloating) {
@@ -163,7 +167,7 @@ void MainWindow::makeDocks()
     addDock(Qt::BottomDockWidgetArea, "breakpoints", tr("Breakpoints"),
             [this] { return new BreakpointsPanel(m_document); });
     resizeDocks({left, right}, {200, 350}, Qt::Horizontal);
-    resizeDocks({bottom}, {215}, Qt::Vertical);
+    resizeDocks({bottom}, {240}, Qt::Vertical);
 
     connect(&m_document, &Document::problemsChanged, this, [this, problems] {
         problems->setWindowTitle(m_document.problems().empty() ? tr("Problems")
@@ -178,6 +182,13 @@ void MainWindow::bringForward(const char* dockName)
     auto* dock = findChild<QDockWidget*>(dockName);
     dock->show();
     dock->raise();
+    // Raising alone does nothing for a tab that has never been in front.
+    for (QTabBar* bar : findChildren<QTabBar*>(Qt::FindDirectChildrenOnly)) {
+        for (int tab = 0; tab < bar->count(); ++tab) {
+            if (bar->tabText(tab) == dock->windowTitle())
+                bar->setCurrentIndex(tab);
+        }
+    }
 }
 
 void MainWindow::connectMessages()
@@ -275,7 +286,8 @@ void MainWindow::showStatus()
 bool MainWindow::isBusy() const
 {
     return m_document.isLoading() || m_graph->isLayingOut() || m_run.isBusy() ||
-           (m_findings && m_findings->isDrawing());
+           (m_findings && m_findings->isDrawing()) ||
+           std::ranges::any_of(findChildren<RichPage*>(), &RichPage::isAboutToChange);
 }
 
 void MainWindow::changeEvent(QEvent* event)

@@ -327,6 +327,7 @@ private:
 void ShapeInference::inferNode(const Node& node)
 {
     std::vector<DType> dtypes;
+    dtypes.reserve(node.inputs.size());
     for (const ValueId input : node.inputs)
         dtypes.push_back(input != ValueId::None && m_result[input].isTensor() ? m_result[input].dtype
                                                                               : DType::Undefined);

@@ -20,7 +20,8 @@ add_compile_options(
 add_link_options(LINKER:--as-needed)
 
 if(OPSCOPE_SANITIZE)
-    add_compile_options(-O1 -g1 -fno-omit-frame-pointer -fsanitize=${OPSCOPE_SANITIZE} -fno-sanitize-recover=all)
+    add_compile_options(-O1 -g1 -fno-omit-frame-pointer -fsanitize=${OPSCOPE_SANITIZE} -fno-sanitize-recover=all
+                        -Wno-tsan)
     add_link_options(-fsanitize=${OPSCOPE_SANITIZE})
 endif()
 

@@ -42,14 +42,11 @@ def open_in_netron(playwright, model):
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
     page = browser.new_page(viewport={"width": 1440, "height": 900})
     page.route(lambda url: f":{port}/" not in url, lambda route: route.abort())  # No telemetry.
-    page.on("dialog", lambda dialog: dialog.accept())
+    page.context.add_cookies([{"name": "consent", "value": "1", "url": f"http://{host}:{port}"}])
     page.goto(f"http://{host}:{port}")
-    # It asks for consent, and again before drawing a large graph.
     while not page.locator("body.default #origin .node").count():
-        if page.locator("body.notification, body.alert").count():
-            page.locator("#message-button").dispatch_event("click")
         if time.perf_counter() - start > 60:
-            raise TimeoutError(f"Netron has not drawn {model}: {page.locator('body').get_attribute('class')}")
+            raise TimeoutError(f"Netron has not drawn {model}")
         time.sleep(0.02)
     seconds = time.perf_counter() - start
     megabytes = megabytes_of(p for p in psutil.Process().children(recursive=True) if "chrom" in p.name())

@@ -6,13 +6,26 @@ namespace opscope {
 
 void JobQueue::Context::deliver(std::function<void()> action) const
 {
-    QMetaObject::invokeMethod(
-        m_queue,
-        [queue = m_queue, generation = m_generation, action = std::move(action)] {
-            if (generation == queue->m_generation)
-                action();
-        },
-        Qt::QueuedConnection);
+    m_queue->handOver([queue = m_queue, generation = m_generation, action = std::move(action)] {
+        if (generation == queue->m_generation)
+            action();
+    });
+}
+
+void JobQueue::handOver(std::function<void()> action)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_handedOver.push_back(std::move(action));
+    QMetaObject::invokeMethod(this, "takeOver", Qt::QueuedConnection);
+}
+
+void JobQueue::takeOver()
+{
+    std::unique_lock lock(m_mutex);
+    const std::function<void()> action = std::move(m_handedOver.front());
+    m_handedOver.pop_front();
+    lock.unlock();
+    action();
 }
 
 JobQueue::~JobQueue()
@@ -69,13 +82,10 @@ void JobQueue::work(const std::stop_token& quit)
             context.deliver([this, message = QString::fromUtf8(failure.what())] { emit failed(message); });
         }
         job = nullptr; // What it holds is freed here, and not under the lock.
-        QMetaObject::invokeMethod(
-            this,
-            [this] {
-                if (--m_unfinished == 0)
-                    emit busyChanged();
-            },
-            Qt::QueuedConnection);
+        handOver([this] {
+            if (--m_unfinished == 0)
+                emit busyChanged();
+        });
     }
 }
 

@@ -47,6 +47,9 @@ signals:
 
 private:
     void work(const std::stop_token& quit);
+    /// Results cross threads under our own mutex rather than inside Qt's events, where ThreadSanitizer cannot see.
+    void handOver(std::function<void()> action);
+    Q_INVOKABLE void takeOver();
 
     int m_generation = 0;
     int m_unfinished = 0;
@@ -54,6 +57,7 @@ private:
     std::mutex m_mutex;
     std::condition_variable_any m_wake;
     std::deque<std::pair<Job, Context>> m_jobs;
+    std::deque<std::function<void()>> m_handedOver;
     std::jthread m_thread;
 };
 

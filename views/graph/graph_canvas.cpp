@@ -41,7 +41,8 @@ void GraphCanvas::setOverlay(Overlay overlay)
 void GraphCanvas::setPlaceholder(const QString& text)
 {
     m_placeholder = text;
-    update();
+    if (!m_scene)
+        update();
 }
 
 double GraphCanvas::fittingScale() const

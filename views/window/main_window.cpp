@@ -276,7 +276,9 @@ void MainWindow::showStatus()
     else if (m_document.isOpen())
         text = tr("F5 runs every layer; F11 steps. Ctrl and the wheel zoom; a double click unfolds a block.");
     m_status->setText(text);
+    m_progress->setUpdatesEnabled(false); // Or it would repaint the whole window at once, in the middle of a change.
     m_progress->setValue(static_cast<int>(100 * m_run.progress()));
+    m_progress->setUpdatesEnabled(true);
     m_progress->setVisible(m_run.site().has_value());
     m_graph->setPlaceholder(text);
     m_pages->setCurrentIndex(m_document.isOpen() || m_document.isLoading() ? 1 : 0);

@@ -78,7 +78,11 @@ Evidence LookAhead::from(const Open& open, const Datum& value, const Match& inQu
             if (until || !isTelling(outputs[slot]))
                 continue;
             const Hint* hint = matcher.hintFor(output);
-            if ((!hint || !hint->isTrusted) &&
+            // A Squeeze of the entry still equals the entry, but only the tensor before it has the entry's rank.
+            const Shape& stored = matcher.entries()[inQuestion.entry].tensor.shape();
+            const bool onlySqueezes = !*isMixed && value.isTensor() && value.tensor().rank() == std::ssize(stored) &&
+                                      outputs[slot].tensor().rank() != std::ssize(stored);
+            if ((!hint || !hint->isTrusted) && !onlySqueezes &&
                 distanceTo(matcher, inQuestion.entry, output, outputs[slot]) < std::min(near, inQuestion.distance / 2))
                 return {.at = output, .belongsLater = true};
             if (const auto match = knownOrEqual(*this, output, outputs[slot], inQuestion.entry);

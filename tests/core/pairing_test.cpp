@@ -70,9 +70,9 @@ private slots:
     void twoFaultsWithOnlyASqueezeBetweenAreBothFound()
     {
         const std::string right = R"(g (float[4,1,6,6] x) => (y) <$w[6,6], int64[1] one = {1}> {
-            ["first"] a = Softmax (x)  b = Squeeze (a, one)  ["second"] c = Elu (b)  y = MatMul (c, w) })";
+            ["first"] a = Softmax (x)  b = Squeeze (a, one)  ["second"] c = Tanh (b)  y = MatMul (c, w) })";
         const auto wrong =
-            m_scratch.model("both.onnx", replaced(replaced(right, "Softmax", "LogSoftmax"), "Elu", "Sigmoid"));
+            m_scratch.model("both.onnx", replaced(replaced(right, "Softmax", "LogSoftmax"), "Tanh", "Sigmoid"));
         QCOMPARE(culpritsOf(resultsOf(
                      {.model = wrong, .reference = dumpOf(m_scratch.model("neither.onnx", right), std::identity())})),
                  "first second");

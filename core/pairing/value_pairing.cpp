@@ -241,7 +241,7 @@ private:
     struct Guess {
         const Open* open;
         Match match;
-        size_t order; ///< Among the entries that could be this tensor.
+        size_t order; ///< Among the computed entries that could be this tensor.
     };
 
     std::vector<Guess> guessesFor(const std::vector<const Open*>& opens) const
@@ -261,7 +261,7 @@ private:
                     if (!m_tried.contains({open->value, entry, match.pair.layout}))
                         guesses.push_back({open, std::move(match), order});
                 }
-                if (!readings.empty() && ++order == (m_isOrdered ? entriesTried : mostTrials))
+                if (!readings.empty() && !holdsAnInput(entry) && ++order == (m_isOrdered ? entriesTried : mostTrials))
                     break;
             }
         }
@@ -272,6 +272,13 @@ private:
         });
         guesses.resize(std::min(guesses.size(), mostTrials));
         return guesses;
+    }
+
+    bool holdsAnInput(size_t entry) const
+    {
+        return std::ranges::any_of(m_model.main().inputs, [&](ValueId input) {
+            return m_model[input].name() == m_matcher.entries()[entry].name;
+        });
     }
 
     /// In a dump in execution order, a tensor's entry comes after those of the tensors that it is computed from.
@@ -303,6 +310,8 @@ private:
                 const bool followsWeak = weaklyProven && m_isOrdered && weaklyProven->order == 0 &&
                                          weaklyProven->match.entry < guess.match.entry &&
                                          unpairedAncestors(*guess.open).contains(weaklyProven->open->value);
+                if (followsWeak) // The walk will meet the second fault again, and need this guess then.
+                    m_tried.erase({guess.open->value, guess.match.entry, guess.match.pair.layout});
                 const Guess& earliest = followsWeak ? *weaklyProven : guess;
                 return goBackTo(*earliest.open, earliest.match, PairedBy::Consequence);
             }

@@ -10,6 +10,7 @@ add_subdirectory(ops)
 add_subdirectory(backends)
 add_subdirectory(views)
 add_subdirectory(app)
+add_subdirectory(resources)
 
 enable_testing()
 add_subdirectory(tests)

@@ -1,4 +1,4 @@
-add_library(opscope_options STATIC request_options.cpp terminal.cpp)
+add_library(opscope_options STATIC process.cpp request_options.cpp terminal.cpp)
 target_link_libraries(opscope_options PUBLIC opscope_backends CLI11::CLI11)
 target_compile_definitions(opscope_options PUBLIC OPSCOPE_VERSION="${PROJECT_VERSION}")
 
@@ -12,7 +12,5 @@ endif()
 add_executable(opscope-gui gui/main.cpp gui/render.cpp)
 target_link_libraries(opscope-gui PRIVATE opscope_options opscope_views)
 
-include(GNUInstallDirs)
 set_target_properties(opscope opscope-gui PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS opscope opscope-gui)
-install(FILES ${PROJECT_SOURCE_DIR}/resources/python/opscope_dump.py DESTINATION ${CMAKE_INSTALL_DATADIR}/opscope)

@@ -1,10 +1,6 @@
 #include "app/request_options.h"
 
-#include "app/terminal.h"
-#include "backends/standard_backends.h"
-
 #include <CLI/CLI.hpp>
-#include <malloc.h>
 
 namespace opscope {
 namespace {
@@ -115,24 +111,6 @@ void addLibraryOptions(CLI::App& command, UserLibraries& libraries)
         addRepeatable(command, name, help, [list](const std::string& text) { list->push_back(text); })
             ->type_name(type)
             ->group(group);
-}
-
-Verdict reportFailure(const std::exception& failure)
-{
-    std::fflush(stdout);
-    print(formatted("opscope: {}\n", failure.what()), stderr);
-    return CouldNotDoIt;
-}
-
-Environment startEnvironment(const UserLibraries& libraries)
-{
-    // Left alone, glibc maps and unmaps each large tensor, and its page faults cost more than most kernels do.
-    constexpr int largestReusedBlock = 32 << 20; // The most that glibc allows.
-    constexpr int keptWhenFree = 256 << 20;
-    mallopt(M_MMAP_THRESHOLD, largestReusedBlock);
-    mallopt(M_TRIM_THRESHOLD, keptWhenFree);
-    const Workers workers = Workers::onAllCores();
-    return {standardBackends(workers, libraries), workers};
 }
 
 } // namespace opscope

@@ -14,16 +14,17 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 set(cxx_options
-    -march=${OPSCOPE_ARCH} -fopenmp-simd -fno-math-errno -fno-trapping-math -fvect-cost-model=dynamic
-    -fpch-preprocess # ccache needs it
-    -Wall -Wextra -Wshadow=local -Wno-missing-field-initializers
+    -march=${OPSCOPE_ARCH} -fopenmp-simd -fno-math-errno -fno-trapping-math
+    -Wall -Wextra -Wno-missing-field-initializers
 )
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    list(APPEND cxx_options -fvect-cost-model=dynamic -Wshadow=local -Wno-tsan -fpch-preprocess) # ccache needs the last.
+endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>")
 add_link_options(LINKER:--as-needed)
 
 if(OPSCOPE_SANITIZE)
-    add_compile_options(-O1 -g1 -fno-omit-frame-pointer -fsanitize=${OPSCOPE_SANITIZE} -fno-sanitize-recover=all
-                        -Wno-tsan)
+    add_compile_options(-O1 -g1 -fno-omit-frame-pointer -fsanitize=${OPSCOPE_SANITIZE} -fno-sanitize-recover=all)
     add_link_options(-fsanitize=${OPSCOPE_SANITIZE})
 endif()
 

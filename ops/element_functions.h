@@ -176,7 +176,7 @@ template <class T>
 OPSCOPE_ANYWHERE T applyFunction(Unary function, T x, T a, T b)
 {
     switch (function) {
-    case Unary::Abs: return x < 0 ? T(-Wrapping<T>(x)) : x;
+    case Unary::Abs: return x <= 0 ? T(Wrapping<T>(0) - Wrapping<T>(x)) : x; // Also turns -0 into 0.
     case Unary::Neg: return T(-Wrapping<T>(x));
     case Unary::Sign: return x > 0 ? T(1) : x < 0 ? T(-1) : x;
     default:

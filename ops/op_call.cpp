@@ -1,7 +1,5 @@
 #include "ops/op_call.h"
 
-#include <numeric>
-
 namespace opscope {
 
 const Tensor& OpCall::input(size_t slot) const
@@ -33,6 +31,15 @@ void OpCall::requireHost(std::string_view feature) const
         throw Unsupported("no kernel for {}", feature);
 }
 
+std::string_view OpCall::choice(std::string_view name, std::initializer_list<std::string_view> choices) const
+{
+    const auto chosen = node.attributeOr(name, std::string(*choices.begin()));
+    const auto* found = std::ranges::find(choices, chosen);
+    if (found == choices.end())
+        throw Error("{} cannot be '{}'; it is one of {}", name, chosen, joined(choices));
+    return *found;
+}
+
 std::optional<Shape> OpCall::integers(std::string_view attributeName, size_t slot) const
 {
     if (node.findAttribute(attributeName))
@@ -54,13 +61,6 @@ Shape normalizeAxes(Shape axes, int64_t rank)
         if (std::find(axes.begin(), axis, *axis) != axis)
             throw Error("axis {} is listed twice", *axis);
     }
-    return axes;
-}
-
-Shape allAxes(int64_t rank)
-{
-    Shape axes(rank);
-    std::ranges::iota(axes, 0);
     return axes;
 }
 

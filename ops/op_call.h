@@ -30,6 +30,8 @@ struct OpCall {
     }
     int64_t integer(std::string_view name, int64_t otherwise = 0) const { return node.attributeOr(name, otherwise); }
     bool flag(std::string_view name) const { return integer(name) != 0; }
+    /// A string attribute, or the first choice if there is none. Throws if it is none of the choices.
+    std::string_view choice(std::string_view name, std::initializer_list<std::string_view> choices) const;
     /// The attribute `axis`, counted from the front of a tensor of this rank.
     int64_t axis(int64_t rank) const { return normalizeAxis(integer("axis"), rank); }
 
@@ -41,7 +43,6 @@ struct OpCall {
 
 /// Counted from the front. Throws if one is out of range or comes twice.
 Shape normalizeAxes(Shape axes, int64_t rank);
-Shape allAxes(int64_t rank);
 void requireRank(const Tensor& tensor, std::string_view name, int64_t least, int64_t most = 64);
 void requireShape(const Tensor& tensor, std::string_view name, const Shape& shape);
 /// As float, double or int64_t, whichever holds it. Other things than numbers are left alone.

@@ -2,10 +2,10 @@
 
 #include "app/terminal.h"
 #include "core/diagnose/static_warnings.h"
-#include "core/dumps/npz.h"
 #include "core/graph/model_file.h"
-#include "core/graph/test_data.h"
 #include "core/job/debugger.h"
+#include "core/job/destination.h"
+#include "core/job/recorder.h"
 #include "core/job/reproducer.h"
 #include "core/report/csv_report.h"
 #include "core/report/html_report.h"
@@ -22,27 +22,22 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Before the work, not after it.
-void checkDestinations(const Options& options)
+ModelPtr loadAndCheckDestinations(const Options& options)
 {
-    const Request& request = options.request;
-    std::vector<fs::path> sources{request.model, request.reference, request.dump};
-    sources.append_range(request.inputs.files);
+    ModelPtr model = loadModel(options.request.model);
     for (const fs::path& path :
          {options.json, options.csv, options.html, options.fix, options.profile, options.output}) {
-        std::error_code missing;
-        if (fs::is_regular_file(path, missing) &&
-            std::ranges::any_of(sources, [&](const fs::path& source) { return fs::equivalent(source, path, missing); }))
-            throw Error("{}: is one of the files to be read, which are never written over; choose another name",
-                        path.string());
-        if (!path.empty() && path != options.output && !fs::is_directory(fs::absolute(path).parent_path(), missing))
+        requireUnread(path, options.request, *model);
+        if (std::error_code missing;
+            !path.empty() && path != options.output && !fs::is_directory(fs::absolute(path).parent_path(), missing))
             throw Error("{}: cannot be written: its folder does not exist", path.string());
     }
+    return model;
 }
 
 PlanPtr planFor(const Options& options, const Request& request, const Environment& environment)
 {
-    checkDestinations(options);
-    return prepare(request, loadModel(request.model), nullptr, environment);
+    return prepare(request, loadAndCheckDestinations(options), nullptr, environment);
 }
 
 void runWithProgress(Debugger& debugger, const Debugger::Observer& observer = {})
@@ -55,90 +50,11 @@ void runWithProgress(Debugger& debugger, const Debugger::Observer& observer = {}
     });
 }
 
-/// Gathers what `run` shows and saves.
-class Recorder {
-public:
-    Recorder(const Plan& plan, bool allLayers)
-        : m_model(plan.model()), m_allLayers(allLayers), m_samples(plan.inputs.samples.size())
-    {
-        // An output may also be an input or a weight, which no step makes.
-        for (const auto& [inputs, sample] : std::views::zip(plan.inputs.samples, m_samples)) {
-            for (const ValueId id : m_model.main().outputs) {
-                const auto input = std::ranges::find(m_model.main().inputs, id);
-                sample.outputs.push_back(m_model[id].weight ? m_model[id].weight->read()
-                                         : input != m_model.main().inputs.end()
-                                             ? inputs[input - m_model.main().inputs.begin()]
-                                             : Datum());
-            }
-        }
-    }
-
-    void record(const StepResult& step)
-    {
-        Sample& sample = m_samples[step.site.sample];
-        for (const Layer& layer : step.layers) {
-            const Datum& datum = step.values.ours[layer.slot];
-            for (const auto [id, output] : std::views::zip(m_model.main().outputs, sample.outputs)) {
-                if (id == layer.value)
-                    output = datum;
-            }
-            // Bodies may reuse names, and loops make a tensor many times.
-            const std::string path = graphPath(m_model, m_model[layer.value].graph);
-            const std::string iterations = step.site.iterations.empty() ? "" : "#" + joined(step.site.iterations, ".");
-            if (m_allLayers && !datum.isAbsent())
-                sample.layers.emplace_back(
-                    formatted("{}{}{}{}", path, path.empty() ? "" : "/", m_model[layer.value].name(), iterations),
-                    datum);
-        }
-    }
-
-    std::string outputsText() const
-    {
-        std::vector<std::vector<std::string>> rows;
-        for (const auto& [name, datum] : std::views::zip(outputNames(), m_samples[0].outputs))
-            rows.push_back({name, toString(datum), datum.isTensor() ? previewOf(datum.tensor(), 5) : ""});
-        return alignColumns(rows);
-    }
-
-    void save(const fs::path& path) const
-    {
-        if (path.extension() == ".npz" && m_samples.size() > 1)
-            throw Error("{}: an .npz holds one sample, but there are {}; save to a folder", path.string(),
-                        m_samples.size());
-        if (path.extension() == ".npz") {
-            writeNpz(path, m_allLayers
-                               ? m_samples[0].layers
-                               : NamedData(std::from_range, std::views::zip(outputNames(), m_samples[0].outputs)));
-            return;
-        }
-        for (const auto& [index, sample] : m_samples | std::views::enumerate)
-            writeTestData(m_samples.size() == 1 ? path : path / formatted("test_data_set_{}", index), "output",
-                          outputNames(), sample.outputs);
-    }
-
-private:
-    struct Sample {
-        Data outputs;
-        NamedData layers;
-    };
-
-    std::vector<std::string> outputNames() const
-    {
-        return {std::from_range,
-                m_model.main().outputs | std::views::transform([&](ValueId id) { return m_model[id].name(); })};
-    }
-
-    const Model& m_model;
-    bool m_allLayers;
-    std::vector<Sample> m_samples;
-};
-
 } // namespace
 
-Verdict infoCommand(const Options& options, const Environment& environment)
+ExitStatus infoCommand(const Options& options, const Environment& environment)
 {
-    checkDestinations(options);
-    const ModelPtr model = loadModel(options.request.model);
+    const ModelPtr model = loadAndCheckDestinations(options);
     const auto analysis = analyze(*model, options.request.assumptions, environment);
     std::vector<Problem> problems = structuralProblems(*model, *analysis);
     problems.append_range(weightProblems(*model, environment.workers));
@@ -151,7 +67,7 @@ Verdict infoCommand(const Options& options, const Environment& environment)
     return NoFinding;
 }
 
-Verdict runCommand(const Options& options, const Environment& environment)
+ExitStatus runCommand(const Options& options, const Environment& environment)
 {
     if (options.allLayers && !options.output.empty() && options.output.extension() != ".npz")
         throw Error("--all-layers saves to an .npz; a folder of test data holds only outputs");
@@ -163,7 +79,10 @@ Verdict runCommand(const Options& options, const Environment& environment)
     const Results& results = debugger.results();
     if (options.allLayers && options.output.empty())
         print(layerTable(results) + "\n");
-    print(recorder.outputsText());
+    std::vector<std::vector<std::string>> outputs;
+    for (const auto& [name, datum] : recorder.outputs())
+        outputs.push_back({name, toString(datum), datum.isTensor() ? previewOf(datum.tensor(), 5) : ""});
+    print(alignColumns(outputs));
     double seconds = 0;
     for (const Layer& layer : results.layers)
         seconds += layer.slot == 0 ? layer.record.seconds : 0;
@@ -178,7 +97,7 @@ Verdict runCommand(const Options& options, const Environment& environment)
     return NoFinding;
 }
 
-Verdict diffCommand(const Options& options, const Environment& environment)
+ExitStatus diffCommand(const Options& options, const Environment& environment)
 {
     Request request = options.request;
     if (request.reference.empty())
@@ -204,7 +123,7 @@ Verdict diffCommand(const Options& options, const Environment& environment)
     return results.findings.empty() ? NoFinding : Findings;
 }
 
-Verdict extractCommand(const Options& options, const Environment& environment)
+ExitStatus extractCommand(const Options& options, const Environment& environment)
 {
     const PlanPtr plan = planFor(options, options.request, environment);
     const Node& first = findNode(plan->model(), options.name);
@@ -217,7 +136,7 @@ Verdict extractCommand(const Options& options, const Environment& environment)
     return NoFinding;
 }
 
-Verdict rankCommand(const Options& options, const Environment& environment)
+ExitStatus rankCommand(const Options& options, const Environment& environment)
 {
     const PlanPtr plan = planFor(options, options.request, environment);
     const PrecisionRanking ranking = rankByPrecision(*plan, environment, options.goal);
@@ -229,7 +148,7 @@ Verdict rankCommand(const Options& options, const Environment& environment)
     return NoFinding;
 }
 
-Verdict opsCommand(const Options& options, const Environment& environment)
+ExitStatus opsCommand(const Options& options, const Environment& environment)
 {
     const std::vector<OperatorGuide> guides = findOperators(options.name, *environment.backends);
     if (guides.empty())
@@ -238,11 +157,11 @@ Verdict opsCommand(const Options& options, const Environment& environment)
     return NoFinding;
 }
 
-Verdict backendsCommand(const Options& /*options*/, const Environment& environment)
+ExitStatus backendsCommand(const Options& /*options*/, const Environment& environment)
 {
     std::vector<std::vector<std::string>> rows;
     for (const BackendCatalog::Entry& entry : environment.backends->entries())
-        rows.push_back({entry.name, entry.describe(environment.backends->get(entry.name)->probe())});
+        rows.push_back({entry.name, entry.describe(environment.backends->probe(entry.name))});
     print(alignColumns(rows));
     return NoFinding;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/process.h"
 #include "app/request_options.h"
 
 namespace opscope {
@@ -20,12 +21,12 @@ struct Options {
     std::string lastNode;
 };
 
-Verdict infoCommand(const Options& options, const Environment& environment);
-Verdict runCommand(const Options& options, const Environment& environment);
-Verdict diffCommand(const Options& options, const Environment& environment);
-Verdict extractCommand(const Options& options, const Environment& environment);
-Verdict rankCommand(const Options& options, const Environment& environment);
-Verdict opsCommand(const Options& options, const Environment& environment);
-Verdict backendsCommand(const Options& options, const Environment& environment);
+ExitStatus infoCommand(const Options& options, const Environment& environment);
+ExitStatus runCommand(const Options& options, const Environment& environment);
+ExitStatus diffCommand(const Options& options, const Environment& environment);
+ExitStatus extractCommand(const Options& options, const Environment& environment);
+ExitStatus rankCommand(const Options& options, const Environment& environment);
+ExitStatus opsCommand(const Options& options, const Environment& environment);
+ExitStatus backendsCommand(const Options& options, const Environment& environment);
 
 } // namespace opscope

@@ -1,4 +1,5 @@
 #include "app/cli/commands.h"
+#include "core/system/installation.h"
 
 #include <CLI/CLI.hpp>
 #include <unistd.h>
@@ -9,12 +10,12 @@ using namespace opscope;
 
 namespace {
 
-using Command = Verdict (*)(const Options&, const Environment&);
+using Command = ExitStatus (*)(const Options&, const Environment&);
 
 /// The window lives in its own program, so that this one starts without loading Qt.
 [[noreturn]] void handOverToWindow(char** arguments)
 {
-    std::string program = std::filesystem::read_symlink("/proc/self/exe").replace_filename("opscope-gui");
+    std::string program = installationFolder() / "bin/opscope-gui";
     arguments[0] = program.data();
     execv(program.c_str(), arguments);
     throw Error("{}: cannot be started: {}", program, std::strerror(errno));

@@ -1,7 +1,10 @@
 #include "app/gui/render.h"
+#include "app/process.h"
 #include "app/request_options.h"
+#include "core/system/installation.h"
 #include "core/system/output_file.h"
 #include "views/common/flat_style.h"
+#include "views/common/translation.h"
 #include "views/window/backends_dialog.h"
 #include "views/window/banner.h"
 #include "views/window/main_window.h"
@@ -46,7 +49,7 @@ void waitUntilSettled(const MainWindow& window)
     loop.exec();
 }
 
-Verdict takeScreenshot(MainWindow& window, const ViewOptions& options)
+ExitStatus takeScreenshot(MainWindow& window, const ViewOptions& options)
 {
     waitUntilSettled(window);
     QBuffer png;
@@ -66,8 +69,8 @@ Environment environmentFor(const UserLibraries& given, QString& complaint)
         return startEnvironment(given);
     try {
         return startEnvironment(BackendsDialog::savedLibraries());
-    } catch (const Error& failure) {
-        complaint = QObject::tr("%1. See File > Backends.").arg(failure.what());
+    } catch (const Failure& failure) {
+        complaint = BackendsDialog::tr("%1. See File > Backends.").arg(failure.what());
         return startEnvironment();
     }
 }
@@ -75,12 +78,18 @@ Environment environmentFor(const UserLibraries& given, QString& complaint)
 int view(Request request, const ViewOptions& options, int count, char** arguments)
 {
     if (!hasDisplay() && options.screenshot.empty())
-        throw Error("there is no display for the window. `opscope diff MODEL` and `opscope render MODEL` need none");
+        throw Error("there is no display for the window. `opscope diff` and `opscope render` need none. Try:\n"
+                    "  opscope diff {} --reference {}",
+                    (examplesFolder() / "digits_converted.onnx").string(),
+                    (examplesFolder() / "digits_pytorch.npz").string());
     if (!hasDisplay())
         qputenv("QT_QPA_PLATFORM", "offscreen");
     QApplication::setOrganizationName("opscope");
     QApplication::setApplicationName("opscope");
-    const QApplication application(count, arguments);
+    QApplication::setApplicationVersion(OPSCOPE_VERSION);
+    QApplication::setDesktopFileName("opscope");
+    QApplication application(count, arguments);
+    installTranslation(&application);
     if (request.reference.empty())
         request.reference = trustedBackend;
     // The model loads while the window is being built.

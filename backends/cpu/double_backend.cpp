@@ -32,8 +32,9 @@ Tensor widen(const Tensor& tensor)
 /// True of operators whose point is a dtype or its rounding, and of those that hold other things than tensors.
 bool keepsItsTypes(const Node& node, const Data& inputs)
 {
-    return node.opType.contains("Cast") || node.opType.contains("Sequence") || node.opType.contains("Optional") ||
-           traitsOf(node).category == Category::Quantization || std::ranges::none_of(inputs, isNarrowFloat);
+    return node.opType.contains("Cast") || node.opType.ends_with("Like") || node.opType.contains("Sequence") ||
+           node.opType.contains("Optional") || traitsOf(node).category == Category::Quantization ||
+           std::ranges::none_of(inputs, isNarrowFloat);
 }
 
 class DoubleBackend final : public Backend {

@@ -1,5 +1,7 @@
 #include "backends/cuda/gpu_connection.h"
 
+#include "core/system/installation.h"
+
 #include <dlfcn.h>
 
 namespace opscope {
@@ -16,7 +18,7 @@ std::unique_ptr<const Gpu> openGpu(const std::filesystem::path& plugin)
 
 std::unique_ptr<const Gpu> openInstalledGpu()
 {
-    const auto plugin = std::filesystem::read_symlink("/proc/self/exe").parent_path() / OPSCOPE_CUDA_PLUGIN;
+    const auto plugin = installationFolder() / OPSCOPE_CUDA_PLUGIN;
     if (!std::filesystem::exists(plugin))
         throw Error("opscope was built without the CUDA plugin; install CUDA 13 and cuDNN 9, and build it afresh");
     // Asked first, since the plugin's libraries take long to load.
@@ -30,7 +32,7 @@ std::expected<const Gpu*, std::string> GpuConnection::find()
     std::call_once(m_opened, [this] {
         try {
             m_gpu = m_open();
-        } catch (const Error& failure) {
+        } catch (const Failure& failure) {
             m_gpu = std::unexpected(failure.what());
         }
     });
@@ -45,13 +47,13 @@ const Gpu& GpuConnection::gpu()
     return **found;
 }
 
-int64_t GpuConnection::bytesKept()
+void GpuConnection::forgetClosedModels()
 {
-    std::erase_if(m_weights, [](const auto& weight) { return weight.first.expired(); });
-    int64_t bytes = 0;
-    for (const Resident& resident : m_weights | std::views::values)
-        bytes += resident.kept.storage() ? sizeInMemory(resident.kept) : 0;
-    return bytes;
+    std::erase_if(m_weights, [&](const auto& weight) {
+        m_bytesKept -= weight.first.expired() && weight.second.kept.storage() ? sizeInMemory(weight.second.kept) : 0;
+        return weight.first.expired();
+    });
+    m_nextSweep = std::chrono::steady_clock::now() + std::chrono::seconds(1);
 }
 
 Tensor GpuConnection::load(const LazyTensor& weight, const Workers& workers)
@@ -59,11 +61,14 @@ Tensor GpuConnection::load(const LazyTensor& weight, const Workers& workers)
     const std::scoped_lock lock(m_mutex);
     if (auto storage = m_weights[weight.identity()].storage.lock())
         return {weight.dtype(), weight.shape(), std::move(storage)};
-    const int64_t room = gpu().memory() / 2 - bytesKept();
+    if (std::chrono::steady_clock::now() >= m_nextSweep) // A sweep for each weight would be quadratic.
+        forgetClosedModels();
     Tensor onHost = weight.read(workers);
     try {
         const Tensor onGpu = gpu().upload(onHost);
-        m_weights[weight.identity()] = {onGpu.storage(), sizeInMemory(onGpu) <= room ? onGpu : Tensor()};
+        const bool hasRoom = m_bytesKept + sizeInMemory(onGpu) <= gpu().memory() / 2;
+        m_weights[weight.identity()] = {onGpu.storage(), hasRoom ? onGpu : Tensor()};
+        m_bytesKept += hasRoom ? sizeInMemory(onGpu) : 0;
         return onGpu;
     } catch (const DeviceFailure&) {
         return onHost; // The step will try again, and its failure names the node.

@@ -3,6 +3,8 @@
 #include "backends/cuda/gpu.h"
 #include "core/execution/backend.h"
 
+#include <chrono>
+
 namespace opscope {
 
 /// Loads a plugin and opens its GPU. Throws, saying what is missing.
@@ -31,7 +33,7 @@ private:
         Tensor kept;
     };
 
-    int64_t bytesKept();
+    void forgetClosedModels();
 
     Opener m_open;
     std::once_flag m_opened;
@@ -39,6 +41,8 @@ private:
 
     std::mutex m_mutex;
     std::map<std::weak_ptr<const void>, Resident, std::owner_less<>> m_weights;
+    int64_t m_bytesKept = 0;
+    std::chrono::steady_clock::time_point m_nextSweep;
 };
 
 } // namespace opscope

@@ -44,7 +44,7 @@ std::optional<Quantizer> quantizerOf(const Model& model, const Node& dequantizer
 
 Quantizer symmetricFor(const Tensor& weight, std::optional<int64_t> channelAxis)
 {
-    Shape axes = allAxes(weight.rank());
+    Shape axes = indicesBelow(weight.rank());
     std::erase(axes, channelAxis.value_or(-1));
     const HostDevice host;
     Quantizer quantizer{toVector<float>(reduce(host.map(Unary::Abs, widened(weight, host)), axes, Binary::Max, host))};

@@ -1,16 +1,12 @@
 #include "backends/npu/target.h"
 
-#include "core/system/error.h"
+#include "core/system/json.h"
 #include "core/system/text_file.h"
-
-#include <nlohmann/json.hpp>
 
 #include <bit>
 
 namespace opscope::npu {
 namespace {
-
-using Json = nlohmann::json;
 
 constexpr int formatVersion = 1;
 
@@ -42,7 +38,7 @@ int64_t blockSize(const Json& json, const std::string& key)
 Target parseTarget(const std::string& text)
 {
     constexpr int64_t largestBuffer = 64 << 10;
-    const Json json = Json::parse(text);
+    const Json json = parseJson(text);
     if (!json.is_object() || !json.contains("buffers_kib"))
         throw Error("is not an NPU target");
     if (wholeNumber(json, "version", INT32_MAX) > formatVersion)

@@ -13,11 +13,6 @@ namespace {
 
 using Kind = TiledPass::Kind;
 
-int64_t ceilDivide(int64_t count, int64_t size)
-{
-    return (count + size - 1) / size;
-}
-
 int64_t reachOf(const WindowAxis& axis, int64_t outputs)
 {
     return std::min(axis.input, (outputs - 1) * axis.stride + (axis.kernel - 1) * axis.dilation + 1);

@@ -6,7 +6,6 @@ namespace opscope::npu {
 namespace {
 
 constexpr int64_t lanes = 8;
-constexpr float largestHalf = 65504;
 
 template <Overflow overflow>
 __m256 limited(__m256 x)

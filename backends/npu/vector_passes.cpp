@@ -112,7 +112,7 @@ std::vector<Block> blocksOver(const std::vector<Held>& operands, const Arrangeme
 {
     const Shape& shape = operands[0].shape();
     const int64_t rank = std::ssize(shape);
-    Shape order = allAxes(rank);
+    Shape order = indicesBelow(rank);
     std::ranges::stable_sort(order, std::greater(), [&](int64_t axis) { return leader.strides[axis]; });
     const auto strideOf = [&](const Arrangement& operand, int64_t axis) {
         const int64_t own = axis - rank + std::ssize(operand.logical);

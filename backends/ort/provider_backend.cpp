@@ -3,7 +3,7 @@
 #include "backends/ort/session.h"
 #include "core/graph/excerpt.h"
 #include "core/graph/one_node.h"
-#include "core/pairing/dump_trace.h"
+#include "core/pairing/apparent_precision.h"
 #include "core/tensor/convert.h"
 
 #include <random>

@@ -33,8 +33,6 @@ struct Attempt {
     {
         try {
             outcome = execution.evaluate(inputs);
-        } catch (const DeviceFailure&) {
-            throw;
         } catch (const Error& error) {
             outcome.outputs.resize(execution.node().outputs.size());
             failure = std::current_exception();
@@ -314,9 +312,9 @@ private:
             if (gap[step].dependsOnInput)
                 isKnown |= !m_progress.suspects.insert(gap[step].sequence).second;
         }
-        layer.status = isKnown ? Status::Inherited : Status::Origin;
-        if (!isKnown && !m_result.origin)
-            m_result.origin = {gap, expected, result, layer, replayed().outcome.record};
+        layer.status = isKnown && m_result.origin ? Status::Inherited : Status::Origin;
+        if (!m_result.origin)
+            m_result.origin = {gap, expected, result, layer, replayed().outcome.record, isKnown};
         // Inside a loop, one node is at fault again and again, and all that it reaches is marked already.
         if (m_progress.tainted[m_node.id] && gap.size() == 1)
             return;

@@ -23,7 +23,8 @@ struct Origin {
     Expectation expected;
     Datum result; ///< Absent if the node failed to run.
     Layer layer;
-    RunRecord replayed; ///< Of the run that gave the result.
+    RunRecord replayed;          ///< Of the run that gave the result.
+    bool sharesSuspects = false; ///< Its gap overlaps an earlier origin's, so the two may be one fault.
 };
 
 /// One step's tensors, by slot.

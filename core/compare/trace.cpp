@@ -1,7 +1,5 @@
 #include "core/compare/trace.h"
 
-#include <unordered_set>
-
 namespace opscope {
 namespace {
 
@@ -10,8 +8,10 @@ public:
     RunTrace(Execution execution, std::shared_ptr<const Pairs> pairs)
         : m_execution(std::move(execution)), m_pairs(std::move(pairs))
     {
-        m_wanted = std::make_shared<const std::unordered_set<ValueId>>(
-            std::from_range, *m_pairs | std::views::values | std::views::transform(&Pair::theirs));
+        auto uses = std::make_shared<std::unordered_map<ValueId, int>>();
+        for (const Pair& pair : *m_pairs | std::views::values)
+            ++(*uses)[pair.theirs];
+        m_uses = std::move(uses);
     }
 
     std::unique_ptr<Trace> clone() const override { return std::make_unique<RunTrace>(*this); }
@@ -25,35 +25,50 @@ public:
         const Site wanted{model[pair->second.theirs].producer, site.iterations, site.sample};
         while (!m_execution.finished() && executionOrder(model, m_execution.site(), wanted) <= 0)
             step();
-        auto ready = m_ready.extract({pair->second.theirs, site.iterations});
-        if (!ready)
+        const auto ready = m_ready.find({pair->second.theirs, site.iterations});
+        if (ready == m_ready.end())
             return std::nullopt;
-        Datum& theirs = ready.mapped().value;
+        Counterpart counterpart = ready->second.counterpart;
+        if (--ready->second.usesLeft == 0)
+            m_ready.erase(ready);
+        Datum& theirs = counterpart.value;
         if (theirs.isTensor() && like.isTensor() &&
             (pair->second.layout != Layout::Plain || pair->second.how >= PairedBy::Value) &&
             fittingBlock(theirs.tensor().shape(), like.tensor().shape(), pair->second.layout))
             theirs = fromLayout(theirs.tensor(), pair->second.layout, like.tensor().shape());
-        return std::move(ready.mapped());
+        return counterpart;
     }
 
-    int64_t liveBytes() const override { return m_execution.liveBytes(); }
+    int64_t liveBytes() const override
+    {
+        int64_t bytes = m_execution.liveBytes();
+        for (const Ready& ready : m_ready | std::views::values)
+            bytes += sizeInMemory(ready.counterpart.value);
+        return bytes;
+    }
 
 private:
+    struct Ready {
+        Counterpart counterpart;
+        int usesLeft;
+    };
+
     void step()
     {
         const Node& node = m_execution.node();
         const Site site = m_execution.site();
         const Outcome outcome = within("in the reference", [&] { return m_execution.step(); });
         for (const auto& [output, datum] : std::views::zip(node.outputs, outcome.outputs)) {
-            if (m_wanted->contains(output) && !outcome.record.isDeferred)
-                m_ready[{output, site.iterations}] = {datum, outcome.record.device, outcome.record.precision};
+            if (const auto uses = m_uses->find(output); uses != m_uses->end() && !outcome.record.isDeferred)
+                m_ready[{output, site.iterations}] = {{datum, outcome.record.device, outcome.record.precision},
+                                                      uses->second};
         }
     }
 
     Execution m_execution;
     std::shared_ptr<const Pairs> m_pairs;
-    std::shared_ptr<const std::unordered_set<ValueId>> m_wanted;
-    std::map<std::pair<ValueId, std::vector<int64_t>>, Counterpart> m_ready;
+    std::shared_ptr<const std::unordered_map<ValueId, int>> m_uses; ///< Several of ours may pair with one of theirs.
+    std::map<std::pair<ValueId, std::vector<int64_t>>, Ready> m_ready;
 };
 
 } // namespace

@@ -125,7 +125,8 @@ std::string describeError(const Datum& result, const Datum& expected, const Form
         formatted("{} of {} are off", withSeparators(std::ssize(wrong)), counted(metrics.count, "element"));
     if (!where.empty())
         return extent + ", " + joined(where);
-    if (statisticsOf(result.tensor()).largest() == 65504 || statisticsOf(expected.tensor()).largest() == 65504)
+    if (statisticsOf(result.tensor()).largest() == largestHalf ||
+        statisticsOf(expected.tensor()).largest() == largestHalf)
         return extent + ", and one side stops at 65504, the largest float16";
     return formatted("{}, {} (cosine {:.4g})", extent,
                      std::abs(metrics.cosine) < 0.5 ? "and the two have little in common" : "all over the tensor",

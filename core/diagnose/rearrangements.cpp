@@ -8,26 +8,6 @@
 namespace opscope {
 namespace {
 
-Shape ascending(int64_t count)
-{
-    Shape indices(count);
-    std::ranges::iota(indices, 0);
-    return indices;
-}
-
-Shape permuted(const Shape& values, const Shape& order)
-{
-    return {std::from_range, order | std::views::transform([&](int64_t index) { return values[index]; })};
-}
-
-Shape inverseOf(const Shape& order)
-{
-    Shape inverse(order.size());
-    for (const auto [position, axis] : order | std::views::enumerate)
-        inverse[axis] = position;
-    return inverse;
-}
-
 /// Where an order leaves the axes longer than 1. Orders that agree in this move the elements alike.
 Shape effectOf(const Shape& shape, Shape order)
 {
@@ -39,9 +19,9 @@ std::vector<Shape> usualOrders(int64_t rank, bool isWeight)
 {
     std::vector<Shape> orders;
     if (rank >= 3) {
-        Shape channelLast = ascending(rank);
+        Shape channelLast = indicesBelow(rank);
         std::rotate(channelLast.begin() + 1, channelLast.begin() + 2, channelLast.end());
-        Shape crossed = ascending(rank); // A weight's inputs with its outputs, or heads with tokens.
+        Shape crossed = indicesBelow(rank); // A weight's inputs with its outputs, or heads with tokens.
         std::swap(crossed[1], crossed[isWeight ? 0 : 2]);
         orders = {channelLast, inverseOf(channelLast), crossed};
     }
@@ -50,7 +30,7 @@ std::vector<Shape> usualOrders(int64_t rank, bool isWeight)
         order.append_range(Shape{1, 0});
     }
     if (rank >= 2) {
-        Shape& order = orders.emplace_back(ascending(rank));
+        Shape& order = orders.emplace_back(indicesBelow(rank));
         std::swap(order.end()[-1], order.end()[-2]);
     }
     return orders;
@@ -92,7 +72,7 @@ public:
             formatted("flipped along {} {}", axes.size() == 1 ? "axis" : "axes", joined(axes)), {}, m_shape};
         for (const int64_t axis : axes)
             flip.operations.push_back(
-                gathering(axis, {std::from_range, ascending(m_shape[axis]) | std::views::reverse}));
+                gathering(axis, {std::from_range, indicesBelow(m_shape[axis]) | std::views::reverse}));
         if (axes.size() == 1 && m_shape[axes[0]] == 3 && (axes[0] == 1 || (!m_isWeight && axes[0] == m_rank - 1)))
             flip.hint = "Three channels in reverse: one side expects BGR, as OpenCV gives it, and the other RGB.";
         m_found.push_back(std::move(flip));
@@ -130,10 +110,11 @@ private:
         return {"Reshape", {integersOf(shape)}};
     }
 
-    void addGather(int64_t axis, const Shape& indices, const std::string& description)
+    void addGather(int64_t axis, const Shape& indices, const std::string& description, const std::string& hint = {})
     {
         if (!std::ranges::is_sorted(indices) && m_gathers.insert({axis, indices}).second)
-            m_found.push_back({formatted("{} along axis {}", description, axis), {gathering(axis, indices)}, m_shape});
+            m_found.push_back(
+                {formatted("{} along axis {}", description, axis), {gathering(axis, indices)}, m_shape, hint});
     }
 
     void addAlong(int64_t axis)
@@ -149,17 +130,21 @@ private:
         }
         // As a channel shuffle, interleaved halves, or a flatten in another order would leave it.
         for (int64_t rows = 2; rows < size; ++rows) {
-            const bool isLikely =
-                std::min(rows, size / rows) <= 4 || (m_isWeight && m_rank == 2 && isSquare(rows, size));
-            if (size % rows != 0 || !isLikely)
+            const bool mayFollowFlatten =
+                m_isWeight && m_rank == 2 && std::min(rows, size / rows) > 2 && isSquare(rows, size);
+            if (size % rows != 0 || (std::min(rows, size / rows) > 4 && !mayFollowFlatten))
                 continue;
             Shape indices(size);
             for (int64_t i = 0; i < size; ++i)
                 indices[i] = i % rows * (size / rows) + i / rows;
-            addGather(axis, indices, formatted("interleaved from {} runs", rows));
+            addGather(
+                axis, indices, formatted("regrouped from {0}x{1} to {1}x{0}", rows, size / rows),
+                mayFollowFlatten
+                    ? "Flattening NHWC, as Keras does, and flattening NCHW order a dense layer's weights differently."
+                    : "");
         }
         for (const int64_t shift : {int64_t{1}, size - 1}) {
-            Shape indices = ascending(size);
+            Shape indices = indicesBelow(size);
             std::ranges::rotate(indices, indices.begin() + shift);
             addGather(axis, indices, shift == 1 ? "rolled back by one" : "rolled on by one");
         }
@@ -178,7 +163,7 @@ private:
         const auto stored = storedShape(m_shape, layout);
         if (!m_isWeight || !stored || elementCount(*stored) != elementCount(m_shape))
             return;
-        const Tensor offsets = Tensor::of(*stored, ascending(elementCount(m_shape)));
+        const Tensor offsets = Tensor::of(*stored, indicesBelow(elementCount(m_shape)));
         m_found.push_back({"read as " + nameOf(layout),
                            {{"Reshape", {integersOf({-1})}}, {"Gather", {fromLayout(offsets, layout, m_shape)}}},
                            m_shape});
@@ -238,7 +223,7 @@ Shape blockIndices(int64_t size, const Shape& order)
 std::vector<Shape> otherOrders(int64_t count)
 {
     std::vector<Shape> orders;
-    for (Shape order = ascending(count); std::ranges::next_permutation(order).found;)
+    for (Shape order = indicesBelow(count); std::ranges::next_permutation(order).found;)
         orders.push_back(order);
     return orders;
 }

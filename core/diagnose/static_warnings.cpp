@@ -10,7 +10,7 @@
 namespace opscope {
 namespace {
 
-struct Subject {
+struct Inspected {
     const Model& model;
     const Analysis& analysis;
     const Node& node;
@@ -36,11 +36,11 @@ std::vector<Dim> longAxes(std::vector<Dim> dims)
     return dims;
 }
 
-Message reshapeForTranspose(const Subject& subject)
+Message reshapeForTranspose(const Inspected& inspected)
 {
-    const TensorDesc* from = subject.at(subject.node.inputs, 0);
-    const TensorDesc* to = subject.at(subject.node.outputs, 0);
-    if (!subject.node.is("Reshape") || !from || !to || from->rank() != to->rank() || from->rank() < 3 ||
+    const TensorDesc* from = inspected.at(inspected.node.inputs, 0);
+    const TensorDesc* to = inspected.at(inspected.node.outputs, 0);
+    if (!inspected.node.is("Reshape") || !from || !to || from->rank() != to->rank() || from->rank() < 3 ||
         !isFloat(from->dtype))
         return {};
     const std::vector<Dim> before = longAxes(*from->shape);
@@ -52,14 +52,14 @@ Message reshapeForTranspose(const Subject& subject)
         from->shapeText(), to->shapeText());
 }
 
-Message channelLastInput(const Subject& subject)
+Message channelLastInput(const Inspected& inspected)
 {
-    const TensorDesc* x = subject.at(subject.node.inputs, 0);
-    if (!x || x->rank() < 3 || !requiredFormat(subject.node, 0, *x->rank()).axes.starts_with("NC"))
+    const TensorDesc* x = inspected.at(inspected.node.inputs, 0);
+    if (!x || x->rank() < 3 || !requiredFormat(inspected.node, 0, *x->rank()).axes.starts_with("NC"))
         return {};
-    const TensorDesc* weight = subject.node.is("Conv") ? subject.at(subject.node.inputs, 1) : nullptr;
+    const TensorDesc* weight = inspected.node.is("Conv") ? inspected.at(inspected.node.inputs, 1) : nullptr;
     const int64_t channels = weight && weight->rank() > 1 && (*weight->shape)[1].isKnown()
-                                 ? (*weight->shape)[1].size * subject.integer("group")
+                                 ? (*weight->shape)[1].size * inspected.integer("group")
                                  : -2;
     const bool hasChannelsLast =
         x->shape->back().size == channels && (*x->shape)[1].isKnown() && (*x->shape)[1].size != channels;
@@ -70,34 +70,35 @@ Message channelLastInput(const Subject& subject)
     return formatted("its input {} has the channels last, but ONNX reads them from axis 1", x->shapeText());
 }
 
-Message softmaxOverSeveralAxes(const Subject& subject)
+Message softmaxOverSeveralAxes(const Inspected& inspected)
 {
-    const Node& node = subject.node;
-    const TensorDesc* x = subject.at(node.inputs, 0);
+    const Node& node = inspected.node;
+    const TensorDesc* x = inspected.at(node.inputs, 0);
     if (!x || node.opset >= 13 || !(node.is("Softmax") || node.is("LogSoftmax") || node.is("Hardmax")))
         return {};
-    const int64_t axis = subject.integer("axis") < 0 ? subject.integer("axis") + *x->rank() : subject.integer("axis");
+    const int64_t axis =
+        inspected.integer("axis") < 0 ? inspected.integer("axis") + *x->rank() : inspected.integer("axis");
     if (axis < 0 || axis >= x->rank() || longAxes({x->shape->begin() + axis + 1, x->shape->end()}).empty())
         return {};
     return formatted("in opset {} it works over axes {} to {} of {} together, not over axis {} alone", node.opset, axis,
                      *x->rank() - 1, x->shapeText(), axis);
 }
 
-Message trainingMode(const Subject& subject)
+Message trainingMode(const Inspected& inspected)
 {
-    const Node& node = subject.node;
-    if (node.is("BatchNormalization") && (subject.integer("training_mode") != 0 || node.outputs.size() > 1))
+    const Node& node = inspected.node;
+    if (node.is("BatchNormalization") && (inspected.integer("training_mode") != 0 || node.outputs.size() > 1))
         return "it is in training mode, so it uses each batch's own statistics";
     if (!node.is("Dropout") || node.inputs.size() < 3 || node.inputs[2] == ValueId::None)
         return {};
-    const Datum& training = subject.analysis.constants[node.inputs[2]];
+    const Datum& training = inspected.analysis.constants[node.inputs[2]];
     if (training.isTensor() && training.dtype() == DType::Bool &&
         std::ranges::contains(training.tensor().values<bool>(), true))
         return "it is in training mode, so it zeroes values at random";
     return {};
 }
 
-constexpr auto checks = std::to_array<std::pair<const char*, Message (*)(const Subject&)>>({
+constexpr auto checks = std::to_array<std::pair<const char*, Message (*)(const Inspected&)>>({
     {"reshape for transpose", reshapeForTranspose},
     {"channel-last input", channelLastInput},
     {"softmax over several axes", softmaxOverSeveralAxes},

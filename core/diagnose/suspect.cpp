@@ -15,6 +15,7 @@ Inquiry::Inquiry(const Origin& origin, Edits adopted, std::chrono::steady_clock:
       m_values(origin.gap.runAll(m_adopted)),
       m_distance(distanceOf(m_values.back().empty() ? Datum() : m_values.back()[gap().slot()]))
 {
+    int64_t room = 512 << 20; // For weights, which are held so that no replay reads them from disk again.
     int64_t largest = sizeInMemory(expected().value);
     for (size_t step = 0; step < gap().size(); ++step) {
         for (const Datum& output : m_values[step])
@@ -22,9 +23,13 @@ Inquiry::Inquiry(const Origin& origin, Edits adopted, std::chrono::steady_clock:
         for (const Derivation::Source& source : gap()[step].sources) {
             const auto& weight =
                 source.weight == ValueId::None ? std::nullopt : (*gap().program().model)[source.weight].weight;
-            if (weight) // Held, so that no replay reads it from disk again.
+            const int64_t size =
+                weight ? elementCount(weight->shape()) * elementSize(weight->dtype()) : sizeInMemory(source.given);
+            largest = std::max(largest, size);
+            if (weight && room > 0) {
                 m_weights.push_back(weight->read(gap().program().workers));
-            largest = std::max(largest, sizeInMemory(weight ? m_weights.back() : source.given));
+                room -= size;
+            }
         }
     }
     m_sizeLimit = 16 * largest + (1 << 20);

@@ -32,8 +32,6 @@ public:
     const Expectation& expected() const { return m_origin.expected; }
     const Gap::Values& values() const { return m_values; }
     const Edits& adopted() const { return m_adopted; }
-    /// Of the gap's result as it stands.
-    double distance() const { return m_distance; }
 
     /// Absent if the edited gap fails to run.
     Datum replay(const Edits& edits) const;

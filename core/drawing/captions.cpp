@@ -29,15 +29,6 @@ std::string shortened(std::string_view text, size_t longest)
                                       : "…" + std::string(std::ranges::find_if_not(kept, continuesLetter), kept.end());
 }
 
-/// Without the modules that the frames around it already name, and without repeating its type.
-std::string localName(const Node& node)
-{
-    std::string_view name = node.name;
-    if (name.ends_with("/" + node.opType))
-        name.remove_suffix(node.opType.size() + 1);
-    return name == node.opType ? "" : shortened(name.substr(name.rfind('/') + 1), longestName);
-}
-
 std::string titleOf(const BlockTree& tree, BlockId id)
 {
     // A bare index says little without its list's name.
@@ -48,6 +39,14 @@ std::string titleOf(const BlockTree& tree, BlockId id)
 }
 
 } // namespace
+
+std::string localName(const Node& node)
+{
+    std::string_view name = node.name;
+    if (name.ends_with("/" + node.opType))
+        name.remove_suffix(node.opType.size() + 1);
+    return name == node.opType ? "" : shortened(name.substr(name.rfind('/') + 1), longestName);
+}
 
 double LetterWidths::of(std::string_view text) const
 {

@@ -19,6 +19,9 @@ struct Typeface {
     LetterWidths small;
 };
 
+/// Without the modules that the frames around it already name, and without repeating its type.
+std::string localName(const Node& node);
+
 /// Decides what boxes and labels say, and so how large they are.
 class Captions {
 public:

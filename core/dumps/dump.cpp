@@ -35,6 +35,8 @@ Dump readDump(const std::filesystem::path& path, const Model& model)
 
 Tensor readRaw(const DumpEntry& entry, DType dtype)
 {
+    if (infoOf(dtype).bits == 0)
+        throw Error("bare bytes cannot be read as {}", nameOf(dtype));
     const Tensor bytes = entry.tensor.read();
     return unpackBytes(dtype, {bytes.count() / elementSize(dtype)}, bytes.bytes());
 }

@@ -17,7 +17,7 @@ struct DumpEntry {
 
 using DumpSample = std::vector<DumpEntry>;
 
-/// Tensors that something else computed. Only their headers have been read.
+/// Tensors that something else computed. They stay on disk until they are used.
 struct Dump {
     std::filesystem::path path;
     std::vector<DumpSample> samples;

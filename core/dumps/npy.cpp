@@ -155,32 +155,39 @@ LazyTensor readNpy(int64_t size, ByteReader read)
             [header, read = std::move(read)](const Workers& workers) { return readElements(header, read, workers); }};
 }
 
-std::string encodeNpy(const Tensor& tensor)
+NpyParts npyPartsOf(const Tensor& tensor)
 {
     std::string descr;
-    std::string elements;
+    Tensor elements = tensor;
     if (tensor.dtype() == String) {
         std::vector<std::u32string> strings;
         size_t width = 1;
         for (const std::string& text : tensor.values<std::string>())
             width = std::max(width, strings.emplace_back(std::filesystem::path(text).u32string()).size());
         descr = formatted("U{}", width);
-        for (std::u32string& text : strings) {
+        NewTensor letters(UInt32, {std::ssize(strings), static_cast<int64_t>(width)});
+        for (auto&& [index, text] : strings | std::views::enumerate) {
             text.resize(width);
-            elements.append(reinterpret_cast<const char*>(text.data()), width * 4);
+            std::ranges::copy(text, letters.data<char32_t>() + index * width);
         }
+        elements = letters;
     } else {
         const auto type = std::ranges::find(typeCodes, tensor.dtype(), [](const auto& row) { return row.second; });
         if (type == typeCodes.end() || tensor.dtype() == BFloat16)
-            return encodeNpy(convert(tensor, isFloat(tensor.dtype()) ? Float32 : Int8));
+            return npyPartsOf(convert(tensor, isFloat(tensor.dtype()) ? Float32 : Int8));
         descr = type->first;
-        elements = packBytes(tensor);
     }
     std::string header = formatted("{{'descr': '<{}', 'fortran_order': False, 'shape': ({}{}), }}", descr,
                                    joined(tensor.shape()), tensor.rank() == 1 ? "," : "");
     header.append(63 - (10 + header.size()) % 64, ' ').push_back('\n');
     const std::string version{1, 0, static_cast<char>(header.size()), static_cast<char>(header.size() >> 8)};
-    return std::string(magic) + version + header + elements;
+    return {std::string(magic) + version + header, elements};
+}
+
+std::string encodeNpy(const Tensor& tensor)
+{
+    const NpyParts parts = npyPartsOf(tensor);
+    return parts.header + packBytes(parts.elements);
 }
 
 } // namespace opscope

@@ -3,11 +3,13 @@
 #include "core/dumps/npy.h"
 #include "core/system/error.h"
 #include "core/system/input_file.h"
+#include "core/system/output_file.h"
 
 #include <zip.h>
 
 #include <deque>
 #include <mutex>
+#include <unordered_set>
 
 namespace opscope {
 namespace {
@@ -36,28 +38,43 @@ struct Archive {
         file.read(0, {}); // Throws if the archive has been written over.
         const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> stream(zip_fopen_index(zip.get(), member, 0),
                                                                         zip_fclose);
-        std::string skipped(offset, '\0');
-        // libzip checks the checksum only once it has met the end.
-        if (char next = 0; !stream || zip_fread(stream.get(), skipped.data(), offset) != offset ||
-                           zip_fread(stream.get(), into.data(), into.size()) != std::ssize(into) ||
-                           zip_fread(stream.get(), &next, 1) < 0)
+        // The checksum costs more than the reading. Seeking spares it, so a member is read through only once.
+        const auto skip = [&] {
+            if (verified.contains(member) && zip_file_is_seekable(stream.get()) == 1)
+                return zip_fseek(stream.get(), offset, SEEK_SET) == 0;
+            return zip_fread(stream.get(), std::string(offset, '\0').data(), offset) == offset;
+        };
+        char next = 0;
+        const int64_t following =
+            stream && skip() && zip_fread(stream.get(), into.data(), into.size()) == std::ssize(into)
+                ? zip_fread(stream.get(), &next, 1) // libzip checks once it has met the end.
+                : -1;
+        if (following < 0)
             throw Error("{} is damaged: {}", file.path().string(),
                         stream ? zip_file_strerror(stream.get()) : zip_strerror(zip.get()));
+        if (following == 0)
+            verified.insert(member);
     }
 
     InputFile file;
     Zip zip;
+    std::unordered_set<int64_t> verified;
     std::mutex mutex;
 };
 
-void addMember(zip_t* zip, const std::string& name, const Datum& datum, std::deque<std::string>& contents)
+void addMember(zip_t* zip, const std::string& name, const Datum& datum, std::deque<NpyParts>& contents)
 {
     for (size_t index = 0; index < datum.items().size(); ++index)
         addMember(zip, formatted("{}.{}", name, index), datum.items()[index], contents);
     if (!datum.isTensor())
         return;
-    const std::string& content = contents.emplace_back(encodeNpy(datum.tensor()));
-    zip_source_t* source = zip_source_buffer(zip, content.data(), content.size(), 0);
+    const NpyParts& parts = contents.emplace_back(npyPartsOf(datum.tensor()));
+    const auto fragmentOf = [](std::span<const std::byte> bytes) {
+        return zip_buffer_fragment_t{reinterpret_cast<zip_uint8_t*>(const_cast<std::byte*>(bytes.data())),
+                                     bytes.size()};
+    };
+    const std::array fragments{fragmentOf(std::as_bytes(std::span(parts.header))), fragmentOf(parts.elements.bytes())};
+    zip_source_t* source = zip_source_buffer_fragment(zip, fragments.data(), fragments.size(), 0);
     const int64_t member = zip_file_add(zip, (name + ".npy").c_str(), source, ZIP_FL_OVERWRITE);
     if (member < 0 || zip_set_file_compression(zip, member, ZIP_CM_STORE, 0) < 0)
         throw Error("cannot be written: {}", zip_strerror(zip));
@@ -87,15 +104,21 @@ DumpSample readNpz(const std::filesystem::path& path)
 
 void writeNpz(const std::filesystem::path& path, const NamedData& data)
 {
+    Drafts drafts;
+    const std::filesystem::path draft = drafts.draftOf(path);
     within(path.string(), [&] {
-        std::deque<std::string> contents;
-        Zip zip = openZip(path, ZIP_CREATE | ZIP_TRUNCATE);
+        if (std::ranges::none_of(data | std::views::values,
+                                 [](const Datum& datum) { return datum.isTensor() || !datum.items().empty(); }))
+            throw Error("there is no tensor to save");
+        std::deque<NpyParts> contents;
+        Zip zip = openZip(draft, ZIP_CREATE | ZIP_TRUNCATE);
         for (const auto& [name, datum] : data)
             addMember(zip.get(), name, datum, contents);
         if (zip_close(zip.get()) < 0)
             throw Error("cannot be written: {}", zip_strerror(zip.get()));
         std::ignore = zip.release(); // Closing freed it.
     });
+    drafts.commit();
 }
 
 } // namespace opscope

@@ -1,11 +1,11 @@
 #include "core/dumps/polygraphy.h"
 
 #include "core/dumps/npy.h"
-#include "core/system/error.h"
 #include "core/system/input_file.h"
+#include "core/system/json.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/escaping.h>
-#include <nlohmann/json.hpp>
 
 #include <cstring>
 #include <fstream>
@@ -13,21 +13,23 @@
 namespace opscope {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-/// Parses the file with each base64 array replaced by where it ends and how long it is, so that none is kept.
-Json parseOutline(const std::filesystem::path& path)
+/// The file's text with each base64 array replaced by where it ends and how long it is. A JSON parser would take
+/// them a letter at a time, and keep them.
+std::string outlineOf(const std::filesystem::path& path)
 {
     std::ifstream stream(path, std::ios::binary);
-    bool isArray = false;
-    return Json::parse(stream, [&](int /*depth*/, Json::parse_event_t event, Json& parsed) {
-        if (event == Json::parse_event_t::value && isArray && parsed.is_string()) {
-            const int64_t closingQuote = static_cast<int64_t>(stream.tellg()) - 1;
-            parsed = Json::array({closingQuote, parsed.get_ref<const std::string&>().size()});
+    std::string outline;
+    for (std::string piece; std::getline(stream, piece, '"');) {
+        outline += piece;
+        const bool opensArray = absl::StripAsciiWhitespace(piece) == ":" && outline.ends_with("\"array\"" + piece);
+        if (opensArray) {
+            const int64_t length = stream.ignore(std::numeric_limits<std::streamsize>::max(), '"').gcount() - 1;
+            outline += formatted("[{}, {}]", static_cast<int64_t>(stream.tellg()) - 1, length);
+        } else if (!stream.eof()) {
+            outline += '"';
         }
-        isArray = event == Json::parse_event_t::key && parsed == "array";
-        return true;
-    });
+    }
+    return outline;
 }
 
 LazyTensor readArray(const std::shared_ptr<const InputFile>& file, const Json& item)
@@ -37,6 +39,8 @@ LazyTensor readArray(const std::shared_ptr<const InputFile>& file, const Json& i
         throw Error(
             "is a pickled PyTorch tensor, and reading one can run code. Have the data loader give NumPy arrays");
     const auto [end, length] = array.at("array").get<std::array<int64_t, 2>>();
+    if (length < 0 || end < length || end > file->size())
+        throw Error("is truncated");
     return readNpy(length / 4 * 3, [file, begin = end - length](int64_t offset, std::span<std::byte> into) {
         // Four characters hold three bytes, so any range decodes by itself.
         const int64_t firstGroup = offset / 3;
@@ -67,7 +71,7 @@ std::vector<DumpSample> readPolygraphy(const std::filesystem::path& pathAndRunne
     const std::string extension = pathAndRunner.extension();
     const auto path = std::filesystem::path(pathAndRunner).replace_extension(".json");
     const auto file = std::make_shared<const InputFile>(path);
-    const Json outline = parseOutline(path);
+    const Json outline = parseJson(outlineOf(path));
     const bool holdsOutputs = outline.contains("lst");
     if (!holdsOutputs && !outline.is_array())
         throw Error("is JSON, but not Polygraphy's saved inputs or outputs");

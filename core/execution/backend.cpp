@@ -29,6 +29,15 @@ BackendPtr BackendCatalog::get(const std::string& name) const
     return backend;
 }
 
+std::expected<std::string, std::string> BackendCatalog::probe(const std::string& name) const
+{
+    try {
+        return get(name)->probe();
+    } catch (const std::exception& failure) {
+        return std::unexpected(failure.what());
+    }
+}
+
 BackendPtr BackendCatalog::getReady(const std::string& name) const
 {
     BackendPtr backend = get(name);

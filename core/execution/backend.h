@@ -16,10 +16,11 @@ public:
     using Error::Error;
 };
 
-/// The device is missing, out of memory or broken. That says nothing of the model, so the run stops.
-class DeviceFailure : public Error {
+/// The device is missing, out of memory or broken. That says nothing of the model, so it is no Error, and the run
+/// stops.
+class DeviceFailure : public Failure {
 public:
-    using Error::Error;
+    using Failure::Failure;
 };
 
 /// How a step really ran. Views and reports see nothing else of a backend.
@@ -118,6 +119,8 @@ public:
     bool has(std::string_view name) const;
     /// Throws, listing the names, if there is no such backend. Thread safe.
     BackendPtr get(const std::string& name) const;
+    /// As `Backend::probe`, also for one that cannot even be made.
+    std::expected<std::string, std::string> probe(const std::string& name) const;
     /// Also throws if the backend cannot run on this machine.
     BackendPtr getReady(const std::string& name) const;
 

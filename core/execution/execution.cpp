@@ -39,8 +39,9 @@ Datum Execution::read(ValueId id) const
     }
     Tensor weight = within(model().path.native(),
                            [&] { return m_program->placement.primary->load(*value.weight, m_program->workers); });
-    if (m_runningLoops > 0)
-        m_pinnedWeights.emplace(id, weight);
+    constexpr int64_t mostPinned = 1L << 30;
+    if (m_runningLoops > 0 && m_pinnedBytes < mostPinned && m_pinnedWeights.emplace(id, weight).second)
+        m_pinnedBytes += sizeInMemory(weight);
     return weight;
 }
 
@@ -67,10 +68,9 @@ Outcome Execution::evaluate(const Data& inputs) const
         if (const auto& flow = m_frames.back().flow)
             return {flow->outputs(), {.device = "engine"}};
         return m_program->run(node(), inputs);
-    } catch (const Unsupported& refusal) {
-        throw Unsupported("{}: {}", describe(model(), site()), refusal.what());
-    } catch (const DeviceFailure& failure) {
-        throw DeviceFailure("{}: {}", describe(model(), site()), failure.what());
+    } catch (Failure& failure) {
+        failure.reword(formatted("{}: {}", describe(model(), site()), failure.what()));
+        throw;
     } catch (const std::bad_alloc&) {
         throw DeviceFailure("{}: there is not enough memory", describe(model(), site()));
     } catch (const std::exception& failure) {
@@ -96,8 +96,10 @@ void Execution::commit(const Data& outputs)
             m_values.erase(id);
     });
     Frame& frame = m_frames.back();
-    if (frame.flow && iterates(done) && --m_runningLoops == 0)
+    if (frame.flow && iterates(done) && --m_runningLoops == 0) {
         m_pinnedWeights.clear();
+        m_pinnedBytes = 0;
+    }
     frame.flow.reset();
     ++frame.position;
     advance();

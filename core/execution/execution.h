@@ -57,6 +57,7 @@ private:
     std::unordered_map<ValueId, Datum> m_values;
     /// Weights that a running loop has read, which it would otherwise read from disk every time round.
     mutable std::unordered_map<ValueId, Tensor> m_pinnedWeights;
+    mutable int64_t m_pinnedBytes = 0;
     int m_runningLoops = 0;
 };
 

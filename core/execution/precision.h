@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/tensor/dtype.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -12,7 +14,7 @@ struct Precision {
     double growth = 1;         ///< See `roundingGrowth`.
     double largest = HUGE_VAL; ///< The greatest magnitude that it could hold.
 
-    static Precision ofFloat16() { return {.epsilon = 0x1p-10, .largest = 65504}; }
+    static Precision ofFloat16() { return {.epsilon = 0x1p-10, .largest = largestHalf}; }
 
     /// The coarser of the two in each respect.
     Precision operator|(const Precision& other) const

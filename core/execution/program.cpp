@@ -93,8 +93,6 @@ Outcome placeTogether(const Program& program, const Node& node, const Data& inpu
                 outcome.record.partners.emplace_back(call.node->id, outcome.record.device);
             return outcome;
         }
-    } catch (const DeviceFailure&) {
-        throw;
     } catch (const Error&) { // NOLINT(bugprone-empty-catch): one by one, they fall back or say which is wrong.
     }
     return placeApart(program, inputs, [&](const Data& operands) { return place(program, node, operands); });

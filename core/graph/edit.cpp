@@ -16,8 +16,10 @@ void syncInputs(Edit::Step& step)
 Edit::Step makeStep(const Node& beside, const std::string& opType, std::vector<Edit::Operand> operands,
                     std::vector<Attribute> attributes)
 {
-    Node node{.id = beside.id, .graph = beside.graph, .label = beside.label, .opType = opType, .opset = beside.opset};
-    node.schema = beside.domain.empty() ? findSchema({}, opType, node.opset) : nullptr;
+    Node node{.id = beside.id, .graph = beside.graph, .label = beside.label, .opType = opType};
+    // Beside another domain's node the model's own opset is not known, and only Identity is alike in all.
+    node.opset = beside.domain.empty() ? beside.opset : opType == "Identity" ? 13 : 0;
+    node.schema = findSchema({}, opType, node.opset);
     if (!node.schema)
         throw Error("opset {} has no {}", node.opset, opType);
     node.attributes = std::move(attributes);

@@ -49,6 +49,7 @@ struct Problem {
 /// Nodes are numbered in execution order, each followed by those of its bodies.
 struct Model {
     std::filesystem::path path;
+    std::vector<std::filesystem::path> externalFiles;
     /// The bytes that it was read from, so that it can be saved unchanged. Throws if the file has changed since.
     std::function<std::string()> readSource;
     int64_t irVersion = 0;

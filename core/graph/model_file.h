@@ -13,9 +13,13 @@ ModelPtr decodeModel(const std::string& bytes);
 /// From ONNX's text syntax.
 ModelPtr parseModel(const std::string& text);
 
+/// By name, of the outputs whose rank is no longer the declared one.
+using OutputRanks = std::map<std::string, int64_t>;
+
 /// Writes the model with these edits and otherwise as it was, whole or not at all, and never over itself.
-/// In another folder it gets its own copy of any external data. If `shapesChange`, declared shapes that the edits
+/// In another folder it gets its own copy of any external data. With `newShapes`, declared sizes that the edits
 /// could reach are dropped.
-void saveModel(const Model& model, const Edits& edits, bool shapesChange, const std::filesystem::path& path);
+void saveModel(const Model& model, const Edits& edits, const std::optional<OutputRanks>& newShapes,
+               const std::filesystem::path& path);
 
 } // namespace opscope

@@ -21,8 +21,9 @@ std::vector<std::string> scopeOf(const Node& node)
     std::vector<std::string_view> names =
         node.exporterScopes.empty() ? absl::StrSplit(node.name, absl::ByAnyChar("/"), absl::SkipEmpty())
                                     : absl::StrSplit(node.exporterScopes, absl::ByAnyChar("[]', "), absl::SkipEmpty());
+    constexpr size_t deepest = 32;
     std::vector<std::string> scope;
-    for (size_t level = 0; level + 1 < names.size(); ++level) // The last name is the node's own.
+    for (size_t level = 0; level + 1 < names.size() && level < deepest; ++level) // The last name is the node's own.
         scope.emplace_back(withinParent(names[level], level > 0 ? names[level - 1] : ""));
     return scope;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/system/output_file.h"
 #include "core/tensor/tensor_desc.h"
 
 #include <filesystem>
@@ -12,7 +13,7 @@ Datum readTestDatum(const std::filesystem::path& path, const TensorDesc& declare
 std::pair<std::string, Tensor> readTensorMessage(const std::filesystem::path& path);
 
 /// Writes `PREFIX_K.pb` for each datum, making the folder if need be.
-void writeTestData(const std::filesystem::path& folder, std::string_view prefix, const std::vector<std::string>& names,
-                   const Data& data);
+void writeTestData(Drafts& drafts, const std::filesystem::path& folder, std::string_view prefix,
+                   const std::vector<std::string>& names, const Data& data);
 
 } // namespace opscope

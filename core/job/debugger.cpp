@@ -3,6 +3,7 @@
 #include "core/diagnose/diagnosis.h"
 #include "core/job/whole_graph.h"
 #include "core/system/cancellation.h"
+#include "core/tensor/convert.h"
 
 namespace opscope {
 namespace {
@@ -10,6 +11,16 @@ namespace {
 /// Past this many, the two sides are hardly the same model, and searching each would take minutes.
 constexpr size_t mostDiagnosed = 50;
 constexpr int64_t mostFruitless = 6;
+
+bool fitsInOneFile(const Model& model)
+{
+    double bytes = 0;
+    for (const Value& value : model.values)
+        bytes += value.weight
+                     ? static_cast<double>(packedSize(value.weight->dtype(), elementCount(value.weight->shape())))
+                     : 0;
+    return bytes < 2e9;
+}
 
 /// Adds advice about random inputs to a failure.
 template <class Work>
@@ -49,7 +60,7 @@ StepResult Debugger::advance()
     m_history.offerCheckpoint(m_position, m_comparison);
     try {
         return advising(*m_results.plan, [&] { return m_comparison.step(); });
-    } catch (const Error&) {
+    } catch (const Failure&) {
         if (m_history.bytes() > 0) // A failure may leave the two runs half a step apart.
             m_comparison = m_history.before(m_position, {});
         throw;
@@ -101,7 +112,7 @@ void Debugger::account(const Origin& origin, const std::stop_token& stop)
     for (const Finding& known : m_results.findings) {
         if (known.site.node == layer.site.node)
             return;
-        if (known.isConfirmed && explains(known.edits, origin)) {
+        if (known.isConfirmed ? explains(known.edits, origin) : origin.sharesSuspects) {
             setStatus(layer.site, layer.value, Status::Inherited);
             return;
         }
@@ -132,7 +143,10 @@ void Debugger::conclude(const std::stop_token& stop)
     if (m_results.findings.empty() && plan.program->placement.primary->rewritesGraphs() &&
         plan.program->edits.empty()) {
         try {
-            if (auto finding = checkWholeGraph(plan, stop)) {
+            if (!fitsInOneFile(plan.model())) {
+                m_results.notices.emplace_back(
+                    "The weights are over 2 GB, too many to run as one graph, so its rewrites are not checked.");
+            } else if (auto finding = checkWholeGraph(plan, stop)) {
                 finding->step = m_position - 1;
                 m_results.findings.push_back(std::move(*finding));
             } else {
@@ -150,10 +164,14 @@ void Debugger::conclude(const std::stop_token& stop)
     if (std::ranges::count(m_results.findings, false, &Finding::isConfirmed) >= mostFruitless)
         m_results.notices.emplace_back("So many layers differ for no reason that the other side may come from another "
                                        "model, or from other weights.");
+    std::set<ValueId> compared;
     for (const Layer* output : m_results.outputs()) {
-        if (!m_results.pairOf(*output) && output->site.sample == 0)
-            m_results.notices.push_back(formatted("Output '{}' has no counterpart, so it was not compared.",
-                                                  plan.model()[output->value].name()));
+        if (output->accumulated || output->status != Status::Unchecked)
+            compared.insert(output->value);
+    }
+    for (const ValueId output : plan.model().main().outputs) {
+        if (!compared.contains(output))
+            m_results.notices.push_back(formatted("Output '{}' was not compared.", plan.model()[output].name()));
     }
 }
 

@@ -43,7 +43,7 @@ public:
         // ONNX Runtime trusts its nodes more than guesses deserve; our own kernels check theirs.
         if (m_plan.subject == Subject::Dump) {
             auto checked = std::make_shared<Program>(*m_plan.program);
-            checked->placement = {environment.backends->get(Request().backend),
+            checked->placement = {environment.backends->get(ownBackend),
                                   [runtime = m_plan.program->placement.primary] { return runtime; }};
             m_posed.gap.runOn(checked);
         }

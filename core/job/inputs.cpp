@@ -76,10 +76,11 @@ public:
 
     void addFile(const std::string& source)
     {
-        // A name may hold '=', and so may a path: the split is where the left side names an input.
-        const auto named =
-            std::ranges::find_if(m_descs, [&](const TensorDesc& desc) { return source.starts_with(desc.name + "="); });
-        const std::filesystem::path path = named == m_descs.end() ? source : source.substr(named->name.size() + 1);
+        const size_t offset = pathOffsetIn(source, m_model);
+        const auto named = offset == 0
+                               ? m_descs.end()
+                               : m_descs.begin() + static_cast<ptrdiff_t>(*indexOf(source.substr(0, offset - 1)));
+        const std::filesystem::path path = source.substr(offset);
         if (named == m_descs.end() && source.contains('=') && !std::filesystem::exists(path))
             throw Error("the model has no input '{}'; it has {}", source.substr(0, source.find('=')), inputNames());
         const size_t unnamed = named != m_descs.end()
@@ -114,7 +115,7 @@ public:
     {
         if (m_request.inputs.files.empty()) {
             if (within(dump.path.string(), [&] { return addNamed(dump); }))
-                m_result.notices.push_back(formatted("The inputs come from {}.", dump.path.string()));
+                m_result.notices.emplace_back("The inputs are the dump's own.");
             return;
         }
         for (const DumpEntry& entry : dump.samples[0]) {
@@ -248,6 +249,15 @@ private:
 };
 
 } // namespace
+
+size_t pathOffsetIn(const std::string& source, const Model& model)
+{
+    for (const ValueId input : model.main().inputs) {
+        if (source.starts_with(model[input].name() + "="))
+            return model[input].name().size() + 1;
+    }
+    return 0;
+}
 
 Inputs gatherInputs(const Model& model, const Request& request, const Dump* dump)
 {

@@ -12,6 +12,9 @@ struct Inputs {
     std::string adviceOnFailure;
 };
 
+/// Where the path starts in `[NAME=]PATH`. Either may hold '=', so the split is where the left side names an input.
+size_t pathOffsetIn(const std::string& source, const Model& model);
+
 /// From the user's files; failing those from `dump`, which may be null; failing that at random.
 /// Throws if a file does not fit its input, or the dump was computed from other inputs.
 Inputs gatherInputs(const Model& model, const Request& request, const Dump* dump);

@@ -1,10 +1,12 @@
 #include "core/job/plan.h"
 
 #include "core/graph/model_file.h"
+#include "core/pairing/apparent_precision.h"
 #include "core/pairing/dump_trace.h"
 #include "core/pairing/structure_pairing.h"
 #include "core/pairing/value_pairing.h"
 #include "core/system/cancellation.h"
+#include "core/tensor/spool.h"
 
 namespace opscope {
 namespace {
@@ -14,6 +16,7 @@ DumpSample recordRun(Execution execution, std::unordered_map<std::string, ValueI
                      const std::stop_token& stop)
 {
     DumpSample entries;
+    Spool spool;
     const Model& model = *execution.program().model;
     while (!execution.finished()) {
         throwIfStopped(stop);
@@ -22,7 +25,7 @@ DumpSample recordRun(Execution execution, std::unordered_map<std::string, ValueI
         const Outcome outcome = within("in the reference", [&] { return execution.step(); });
         for (const auto& [id, datum] : std::views::zip(node.outputs, outcome.outputs)) {
             if (id != ValueId::None && datum.isTensor() && !isInLoop && idsByName.emplace(model[id].name(), id).second)
-                entries.push_back({model[id].name(), LazyTensor(datum.tensor())});
+                entries.push_back({model[id].name(), spool.keep(datum.tensor())});
         }
     }
     return entries;
@@ -30,7 +33,7 @@ DumpSample recordRun(Execution execution, std::unordered_map<std::string, ValueI
 
 Placement exactPlacement(const Environment& environment)
 {
-    return {environment.backends->get(Request().backend),
+    return {environment.backends->get(ownBackend),
             [backends = environment.backends] { return backends->get(trustedBackend); }};
 }
 
@@ -86,8 +89,7 @@ private:
     {
         Program program{std::move(model), {bound(backend)}, {}, m_environment.workers};
         // What even ONNX Runtime lacks, such as a newer opset, our own kernels may have.
-        const std::string fallback =
-            backend.starts_with(trustedBackend) ? m_environment.backends->entries().front().name : trustedBackend;
+        const std::string fallback = backend.starts_with(trustedBackend) ? ownBackend : trustedBackend;
         if (allowsFallback)
             program.placement.fallback = [backends = m_environment.backends, fallback] {
                 return backends->get(fallback);
@@ -143,6 +145,7 @@ private:
 
         StructurePairing structure = pairByStructure(*m_model, *theirs);
         if (structure.isComplete && m_request.pairs.empty()) {
+            pairOutputs(*m_model, *theirs, structure.pairs);
             runAlongside(std::move(structure.pairs), std::move(inputs));
             return;
         }
@@ -156,6 +159,9 @@ private:
                 twin != structure.pairs.end() && twin->second.theirs == pair.theirs && pair.layout == Layout::Plain)
                 pair.how = twin->second.how;
         }
+        if (std::ranges::none_of(m_model->main().outputs,
+                                 [&](ValueId id) { return m_request.pairs.contains((*m_model)[id].name()); }))
+            pairOutputs(*m_model, *theirs, pairs);
         runAlongside(std::move(pairs), std::move(inputs));
     }
 
@@ -170,7 +176,8 @@ private:
                         counted(std::ssize(dump->samples), "sample"), m_plan.inputs.samples.size());
 
         const std::string side = subject == Subject::Dump ? "dump" : "reference";
-        const Precision precision = within(path.string(), [&] { return apparentPrecision(dump->samples[0]); });
+        const Precision precision =
+            within(path.string(), [&] { return apparentPrecision(dump->samples[0], m_plan.inputs.samples[0]); });
         if (precision.isQuantized || precision.epsilon > epsilonOf(DType::Float32))
             m_plan.notices.push_back(formatted("The {}'s values are {}, and are judged at that precision.", side,
                                                precision.isQuantized                           ? "quantized to 8 bits"
@@ -271,7 +278,7 @@ std::string Plan::referenceSide() const
 std::shared_ptr<const Analysis> analyze(const Model& model, const Assumptions& assumptions,
                                         const Environment& environment)
 {
-    const BackendPtr folding = environment.backends->get(environment.backends->entries().front().name);
+    const BackendPtr folding = environment.backends->get(ownBackend);
     return std::make_shared<Analysis>(analyze(model, folderOn(folding, model), assumptions));
 }
 

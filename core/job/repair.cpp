@@ -2,6 +2,7 @@
 
 #include "core/graph/model_file.h"
 #include "core/job/debugger.h"
+#include "core/job/destination.h"
 
 namespace opscope {
 
@@ -20,9 +21,8 @@ std::optional<Repair> writeRepair(const Results& results, const std::filesystem:
     }
     if (edits.empty())
         return std::nullopt;
-    if (std::error_code missing; std::filesystem::equivalent(plan.request.reference, path, missing))
-        throw Error("{}: is the reference, which is never written over; choose another name", path.string());
-    saveModel(plan.model(), edits, shapesChange, path);
+    requireUnread(path, plan);
+    saveModel(plan.model(), edits, shapesChange ? std::optional(OutputRanks()) : std::nullopt, path);
 
     Request request = plan.request;
     request.model = path;
@@ -32,14 +32,20 @@ std::optional<Repair> writeRepair(const Results& results, const std::filesystem:
     const Results& rerun = debugger.runToEnd({}, stop);
     repair.findingsLeft = std::ssize(rerun.findings);
     const std::vector<const Layer*> before = results.outputs();
+    OutputRanks ranks;
     for (const Layer* output : rerun.outputs()) {
-        const std::string& name = rerun.plan->model()[output->value].name();
+        const TensorDesc& declared = rerun.plan->model()[output->value].declared;
+        const std::string& name = declared.name;
+        if (output->shape && declared.shape && output->shape->size() != declared.shape->size())
+            ranks[name] = std::ssize(*output->shape);
         const auto earlier =
             std::ranges::find(before, name, [&](const Layer* layer) { return plan.model()[layer->value].name(); });
         if (output->site.sample == 0)
             repair.outputs.push_back(
                 {name, earlier == before.end() ? std::nullopt : (*earlier)->accumulated, output->accumulated});
     }
+    if (shapesChange && !ranks.empty()) // ONNX wants each output's rank declared, and only a run tells it.
+        saveModel(plan.model(), edits, ranks, path);
     return repair;
 }
 

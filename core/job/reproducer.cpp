@@ -2,6 +2,7 @@
 
 #include "core/graph/excerpt.h"
 #include "core/graph/test_data.h"
+#include "core/job/destination.h"
 #include "core/system/cancellation.h"
 #include "core/system/output_file.h"
 
@@ -44,8 +45,12 @@ int64_t writeReproducer(const Plan& plan, const Node& first, const Node& last, c
                         const std::stop_token& stop)
 {
     const Model& model = plan.model();
-    if (std::error_code missing; std::filesystem::equivalent(model.path, folder / "model.onnx", missing))
-        throw Error("{}: holds the model itself, which is never written over; choose another folder", folder.string());
+    requireUnread(folder / "model.onnx", plan);
+    for (const std::filesystem::path& source : {plan.request.dump, std::filesystem::path(plan.request.reference)}) {
+        if (std::error_code missing; std::filesystem::equivalent(source, folder / "test_data_set_0", missing))
+            throw Error("{}: holds the tensors to be read, which are never written over; choose another folder",
+                        folder.string());
+    }
     const Excerpt excerpt(model, nodesBetween(model, first, last));
     auto values = valuesAround(plan, excerpt, stop);
     for (const ValueId id : std::array{excerpt.inputs, excerpt.outputs} | std::views::join) {
@@ -62,9 +67,11 @@ int64_t writeReproducer(const Plan& plan, const Node& first, const Node& last, c
     };
 
     const std::string onnx = serializeExcerpt(model, excerpt, dataOf(excerpt.inputs), dataOf(excerpt.outputs));
-    writeTestData(folder / "test_data_set_0", "input", namesOf(excerpt.inputs), dataOf(excerpt.inputs));
-    writeTestData(folder / "test_data_set_0", "output", namesOf(excerpt.outputs), dataOf(excerpt.outputs));
-    writeFile(folder / "model.onnx", onnx);
+    Drafts drafts;
+    writeTestData(drafts, folder / "test_data_set_0", "input", namesOf(excerpt.inputs), dataOf(excerpt.inputs));
+    writeTestData(drafts, folder / "test_data_set_0", "output", namesOf(excerpt.outputs), dataOf(excerpt.outputs));
+    drafts.write(folder / "model.onnx", onnx);
+    drafts.commit();
     return std::ssize(excerpt.nodes);
 }
 

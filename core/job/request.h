@@ -9,6 +9,11 @@
 
 namespace opscope {
 
+/// Our own kernels.
+constexpr auto ownBackend = "cpu";
+/// The backend that runs reference models, and nodes that the chosen backend lacks.
+constexpr auto trustedBackend = "ort";
+
 /// Where a model's inputs come from.
 struct InputSources {
     std::vector<std::string> files; ///< Each PATH or NAME=PATH.
@@ -31,7 +36,7 @@ struct Request {
     InputSources inputs;
     Assumptions assumptions;
 
-    std::string backend = "cpu";
+    std::string backend = ownBackend;
     bool allowsFallback = true;
     SimulatorOptions simulator;
     std::filesystem::path dump; ///< If set, these tensors are under test instead of the backend.
@@ -40,9 +45,17 @@ struct Request {
     Tolerance tolerance;
 
     std::vector<Change> changes; ///< A later one overrides an earlier one on the same node.
-};
 
-/// The backend that runs reference models, and nodes that the chosen backend lacks.
-constexpr auto trustedBackend = "ort";
+    /// The latest edit of the node that leaves it the same operator, or null.
+    const Edit* standingEdit(const Node& node) const
+    {
+        for (const Change& change : changes | std::views::reverse) {
+            if (const auto edit = change.edits.find(node.id);
+                edit != change.edits.end() && edit->second.core().node.opType == node.opType)
+                return &edit->second;
+        }
+        return nullptr;
+    }
+};
 
 } // namespace opscope

@@ -1,18 +1,15 @@
 #include "core/job/workspace.h"
 
 #include "core/graph/model_file.h"
+#include "core/job/edit_json.h"
+#include "core/job/inputs.h"
 #include "core/system/output_file.h"
 #include "core/system/text_file.h"
-#include "core/tensor/convert.h"
-
-#include <absl/strings/escaping.h>
-#include <nlohmann/json.hpp>
 
 namespace opscope {
 namespace {
 
 namespace fs = std::filesystem;
-using Json = nlohmann::ordered_json;
 
 constexpr int formatVersion = 1;
 
@@ -21,128 +18,13 @@ std::optional<double> numberIn(const Json& json, const char* key)
     return json.value(key, Json()).is_null() ? std::nullopt : std::optional(json[key].get<double>());
 }
 
-Json toJson(std::optional<double> number)
+Json numberOrNull(std::optional<double> number)
 {
     return number ? Json(*number) : Json();
 }
 
-Json toJson(const Tensor& tensor)
-{
-    if (tensor.dtype() == DType::String)
-        return {{"dtype", tensor.dtype()}, {"shape", tensor.shape()}, {"strings", tensor.values<std::string>()}};
-    return {{"dtype", tensor.dtype()}, {"shape", tensor.shape()}, {"base64", absl::Base64Escape(packBytes(tensor))}};
-}
-
-std::string decoded(const Json& base64)
-{
-    std::string bytes;
-    if (!absl::Base64Unescape(base64.get<std::string>(), &bytes))
-        throw Error("holds data that is not valid base64");
-    return bytes;
-}
-
-Tensor tensorFrom(const Json& json)
-{
-    if (json.contains("strings"))
-        return stringTensor(json.at("shape"), json.at("strings").get<std::vector<std::string>>());
-    const std::string bytes = decoded(json.at("base64"));
-    return unpackBytes(dtypeFromOnnx(json.at("dtype")), json.at("shape"), std::as_bytes(std::span(bytes)));
-}
-
-/// An object whose one key is the type. A body is not saved: it stays the node's own.
-Json toJson(const AttributeValue& value)
-{
-    constexpr std::array kinds{"int", "float", "string", "ints", "floats", "strings", "tensor", "graph", "opaque"};
-    const auto content = []<class T>(const T& item) -> Json {
-        if constexpr (std::is_same_v<T, LazyTensor>)
-            return toJson(item.read());
-        else if constexpr (std::is_same_v<T, OpaqueAttribute>)
-            return absl::Base64Escape(item.serialized);
-        else if constexpr (std::is_same_v<T, GraphId>)
-            return nullptr;
-        else
-            return item;
-    };
-    return {{kinds[value.index()], std::visit(content, value)}};
-}
-
-AttributeValue attributeFrom(const Json& json, const Node& original, const std::string& name)
-{
-    const std::string kind = json.is_object() && !json.empty() ? json.begin().key() : "";
-    const auto as = [&]<class T>(const T&) { return AttributeValue(json.at(kind).get<T>()); };
-    if (kind == "int" || kind == "ints")
-        return kind == "int" ? as(int64_t{}) : as(Shape());
-    if (kind == "float" || kind == "floats")
-        return kind == "float" ? as(float{}) : as(std::vector<float>());
-    if (kind == "string" || kind == "strings")
-        return kind == "string" ? as(std::string()) : as(std::vector<std::string>());
-    if (kind == "tensor")
-        return LazyTensor(tensorFrom(json.at(kind)));
-    if (kind == "graph")
-        return original.attribute<GraphId>(name);
-    return OpaqueAttribute{decoded(json.at("opaque"))};
-}
-
-Json toJson(const Edit& edit)
-{
-    Json steps = Json::array();
-    for (const Edit::Step& step : edit.steps) {
-        Json json{{"op_type", step.node.opType},
-                  {"outputs", step.node.outputs.size()},
-                  {"attributes", Json::object()},
-                  {"operands", Json::array()}};
-        for (const Attribute& attribute : step.node.attributes)
-            json["attributes"][attribute.name] = toJson(attribute.value);
-        for (const Edit::Operand& operand : step.operands) {
-            if (const auto* input = std::get_if<Edit::Input>(&operand))
-                json["operands"].push_back({{"input", input->slot}});
-            else if (const auto* result = std::get_if<Edit::Result>(&operand))
-                json["operands"].push_back({{"step", result->step}});
-            else
-                json["operands"].push_back(std::holds_alternative<Tensor>(operand) ? toJson(std::get<Tensor>(operand))
-                                                                                   : Json());
-        }
-        steps.push_back(std::move(json));
-    }
-    return {{"core", edit.coreStep}, {"steps", steps}};
-}
-
-Edit editFrom(const Json& json, const Node& node)
-{
-    Edit edit(node);
-    edit.steps.clear();
-    edit.coreStep = json.at("core");
-    for (const Json& step : json.at("steps")) {
-        Edit one(node);
-        if (step.at("op_type") != node.opType || edit.steps.size() != edit.coreStep)
-            one.become(step.at("op_type"), {});
-        one.core().operands.clear();
-        one.core().node.inputs.clear();
-        one.core().node.attributes.clear();
-        if (edit.steps.size() == edit.coreStep)
-            one.core().node.outputs.assign_range(
-                node.outputs | std::views::take(std::max<size_t>(step.at("outputs").get<size_t>(), 1)));
-        for (const auto& [name, value] : step.at("attributes").items())
-            one.set(name, attributeFrom(value, node, name));
-        for (const Json& operand : step.at("operands")) {
-            if (operand.contains("input") ? operand["input"] >= node.inputs.size()
-                                          : operand.contains("step") && operand["step"] >= edit.steps.size())
-                throw Error("the edit of {} reads something that it does not have", node.title());
-            one.feed(one.core().operands.size(), operand.is_null()           ? Edit::Operand()
-                                                 : operand.contains("input") ? Edit::Input{operand["input"]}
-                                                 : operand.contains("step")
-                                                     ? Edit::Operand(Edit::Result{operand["step"]})
-                                                     : tensorFrom(operand));
-        }
-        edit.steps.push_back(one.core());
-    }
-    if (edit.coreStep >= edit.steps.size())
-        throw Error("the edit of {} has no steps", node.title());
-    return edit;
-}
-
 /// Applies `relocate` to each path in a request.
-Request withPaths(Request request, const Model* model, const std::function<fs::path(const fs::path&)>& relocate)
+Request withPaths(Request request, const Model& model, const std::function<fs::path(const fs::path&)>& relocate)
 {
     const auto move = [&](const fs::path& path) { return path.empty() ? path : relocate(path); };
     request.model = move(request.model);
@@ -150,12 +32,10 @@ Request withPaths(Request request, const Model* model, const std::function<fs::p
     request.simulator.calibration = move(request.simulator.calibration);
     if (request.simulator.target.find_first_of("./") != std::string::npos)
         request.simulator.target = move(request.simulator.target);
-    if (request.reference.find_first_of("./") != std::string::npos || (model && fs::exists(request.reference)))
+    if (request.reference.find_first_of("./") != std::string::npos || fs::exists(request.reference))
         request.reference = move(request.reference);
     for (std::string& source : request.inputs.files) {
-        const size_t split = source.find('=');
-        const auto isNamed = [&](ValueId input) { return source.starts_with((*model)[input].name() + "="); };
-        const size_t start = split != source.npos && std::ranges::any_of(model->main().inputs, isNamed) ? split + 1 : 0;
+        const size_t start = pathOffsetIn(source, model);
         source = source.substr(0, start) + move(source.substr(start)).string();
     }
     return request;
@@ -176,7 +56,7 @@ public:
         request.model = m_json["model"].get<std::string>();
         m_workspace.model = loadModel(resolve(request.model));
         readSettings(request);
-        request = withPaths(request, m_workspace.model.get(), resolve);
+        request = withPaths(request, *m_workspace.model, resolve);
         for (const Json& change : m_json.value("changes", Json::array()))
             readChange(change);
         readBreakpoints(m_json.value("breakpoints", Json::object()));
@@ -260,7 +140,7 @@ std::string serializeWorkspace(const Workspace& workspace, const fs::path& folde
 {
     const Model& model = *workspace.model;
     // With "./" in front, a path can never be taken for a backend's name.
-    const Request request = withPaths(workspace.request, &model, [&](const fs::path& path) {
+    const Request request = withPaths(workspace.request, model, [&](const fs::path& path) {
         return "." / fs::absolute(path).lexically_normal().lexically_relative(fs::absolute(folder).lexically_normal());
     });
     const Preprocessing& images = request.inputs.preprocessing;
@@ -286,16 +166,16 @@ std::string serializeWorkspace(const Workspace& workspace, const fs::path& folde
                 {"per_channel", request.simulator.isPerChannel}}},
               {"reference", request.reference},
               {"dump", request.dump.string()},
-              {"atol", toJson(request.tolerance.absolute)},
-              {"rtol", toJson(request.tolerance.relative)},
-              {"pairs", Json::parse(opscope::toJson(request.pairs))["pairs"]},
+              {"atol", numberOrNull(request.tolerance.absolute)},
+              {"rtol", numberOrNull(request.tolerance.relative)},
+              {"pairs", Json::parse(toJson(request.pairs))["pairs"]},
               {"formats", Json::object()},
               {"breakpoints",
                {{"nodes", Json::array()},
                 {"op_types", breakpoints.opTypes},
                 {"divergence", breakpoints.onDivergence},
                 {"non_finite", breakpoints.onNonFinite},
-                {"bound", toJson(breakpoints.bound)}}},
+                {"bound", numberOrNull(breakpoints.bound)}}},
               {"changes", Json::array()}};
     for (const auto& [value, format] : request.assumptions.formats)
         json["formats"][model[value].name()] = format.axes;
@@ -314,7 +194,7 @@ std::string serializeWorkspace(const Workspace& workspace, const fs::path& folde
 
 Workspace parseWorkspace(const std::string& json, const fs::path& folder)
 {
-    return Reader(Json::parse(json), folder).read();
+    return Reader(parseJson(json), folder).read();
 }
 
 void saveWorkspace(const Workspace& workspace, const fs::path& path)

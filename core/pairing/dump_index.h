@@ -9,25 +9,37 @@ namespace opscope {
 /// and only if some tensor of ours has its size.
 class DumpIndex {
 public:
-    /// `searchable` says which entries may be found.
-    DumpIndex(const DumpSample& entries, const std::vector<bool>& searchable, Workers workers);
+    /// A few elements, from the same scattered offsets in every tensor of one size.
+    using Sample = std::array<float, 32>;
 
-    /// The entries that could be within a relative `distance` of the tensor, in the dump's order.
-    std::vector<size_t> near(const Tensor& tensor, double distance);
-    /// Those with as many elements, in the dump's order.
-    std::vector<size_t> sizedLike(const Tensor& tensor) const;
-
-private:
     struct Fingerprint {
         size_t entry;
         Statistics statistics;
+        Sample sample;
+        bool isQuantized; ///< Its integers may stand for floats at any scale.
+
+        /// False only if too many elements are too far off for the whole to be within `distance`.
+        bool mayBeNear(const Sample& ours, const Statistics& ourStatistics, double distance) const;
     };
+
+    static Sample sampleOf(const Tensor& tensor);
+
+    /// `searchable` says which entries may be found.
+    DumpIndex(const DumpSample& entries, const std::vector<bool>& searchable, Workers workers);
+
+    /// The entries whose statistics allow them to be within a relative `distance` of the tensor, in no order.
+    std::vector<const Fingerprint*> near(const Tensor& tensor, const Statistics& statistics, double distance);
+    /// Those with as many elements, in the dump's order.
+    std::span<const size_t> sizedLike(const Tensor& tensor) const;
+
+private:
     struct SizeClass {
         std::vector<size_t> entries;
-        size_t read = 0;
-        std::multimap<double, Fingerprint> byMeanAbs;
-        std::vector<size_t> integers; ///< They may stand for floats at any scale.
+        std::vector<Fingerprint> prints; ///< Ascending in their mean magnitude.
+        std::vector<const Fingerprint*> quantized;
     };
+
+    void readFingerprints(SizeClass& sized) const;
 
     const DumpSample& m_entries;
     Workers m_workers;

@@ -8,9 +8,6 @@
 namespace opscope {
 namespace {
 
-/// Fewer distinct values could fit a coarse type by chance.
-constexpr int64_t fewestLevels = 16;
-
 DType rawTypeOf(const DumpEntry& entry, const Datum& like)
 {
     const int64_t bytes = entry.tensor.shape()[0];
@@ -48,15 +45,6 @@ Tensor dequantize(const Tensor& stored, const Quantization& quantization)
     for (float& value : values)
         value = static_cast<float>((value - quantization.zeroPoints[0]) * quantization.scales[0]);
     return Tensor::of(stored.shape(), values);
-}
-
-/// Some devices widen their results inexactly, so enough values that all lie very near the type's own count too.
-bool wereHeldAs(DType narrow, const std::vector<float>& levels)
-{
-    std::vector<float> rounded = toVector<float>(convert(Tensor::of({std::ssize(levels)}, levels), narrow));
-    const auto isNear = [&](float a, float b) { return std::abs(a - b) <= std::abs(a) * epsilonOf(narrow) / 16; };
-    return std::ranges::equal(levels, rounded, isNear) &&
-           std::ranges::unique(rounded).begin() - rounded.begin() >= fewestLevels;
 }
 
 class DumpTrace final : public Trace {
@@ -120,52 +108,6 @@ Datum readAs(const DumpEntry& entry, Pair& pair, const Datum& like, const Worker
     if (!pair.quantization && fits)
         pair.quantization = fitQuantization(tensor, like.tensor());
     return pair.quantization ? dequantize(tensor, *pair.quantization) : tensor;
-}
-
-std::optional<Precision> apparentPrecision(const Tensor& tensor)
-{
-    constexpr int64_t looked = 8192;
-    const Tensor first =
-        convert(Tensor(tensor.dtype(), {std::min(looked, tensor.count())}, tensor.storage()), DType::Float32);
-    std::vector<float> levels = toVector<float>(first);
-    std::erase_if(levels, [](float value) { return !std::isfinite(value); });
-    std::ranges::sort(levels);
-    levels.erase(std::ranges::unique(levels).begin(), levels.end());
-    if (std::ssize(levels) < fewestLevels ||
-        std::ranges::all_of(levels, [](float value) { return value == std::floor(value); }))
-        return std::nullopt;
-
-    const double step =
-        std::ranges::min(levels | std::views::pairwise_transform([](float a, float b) { return b - a; }));
-    const auto isOnGrid = [&](float value) { return std::abs(std::remainder((value - levels[0]) / step, 1)) < 0.05; };
-    if ((levels.back() - levels.front()) / step < 255.5 && std::ranges::all_of(levels, isOnGrid) &&
-        first.count() > 2 * std::ssize(levels))
-        return Precision{.isQuantized = true};
-    for (const DType narrow : {DType::BFloat16, DType::Float16}) {
-        if (wereHeldAs(narrow, levels))
-            return Precision{epsilonOf(narrow)};
-    }
-    return Precision{tensor.dtype() == DType::Float64 ? epsilonOf(DType::Float32) : 0};
-}
-
-Precision apparentPrecision(const DumpSample& entries)
-{
-    constexpr size_t looked = 7;
-    std::vector<const DumpEntry*> floats;
-    for (const DumpEntry& entry : entries) {
-        if ((entry.isRaw && entry.tensor.shape()[0] % 4 == 0) || isFloat(entry.tensor.dtype()))
-            floats.push_back(&entry);
-    }
-    std::vector<Precision> seen;
-    for (const DumpEntry* entry : floats | std::views::stride(floats.size() / looked + 1)) {
-        if (const auto precision =
-                apparentPrecision(entry->isRaw ? readRaw(*entry, DType::Float32) : entry->tensor.read()))
-            seen.push_back(*precision);
-    }
-    // The finer of the middle two: a wrong guess at coarseness would hide faults.
-    std::ranges::sort(seen, {},
-                      [](const Precision& precision) { return std::pair(precision.isQuantized, precision.epsilon); });
-    return seen.empty() ? Precision() : seen[(seen.size() - 1) / 2];
 }
 
 std::unique_ptr<Trace> traceOf(const DumpSample& entries, std::shared_ptr<const Pairs> pairs, Precision precision,

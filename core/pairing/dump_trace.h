@@ -15,11 +15,6 @@ Shape storedShapeOf(const DumpEntry& entry, const Datum& like);
 /// Integers that stand for floats need a scale: if the pair has none, one is fitted to `like` and kept in the pair.
 Datum readAs(const DumpEntry& entry, Pair& pair, const Datum& like, const Workers& workers);
 
-/// What one tensor's values show, or nothing if they are too few or too plain to show anything.
-std::optional<Precision> apparentPrecision(const Tensor& tensor);
-/// A dump saved as float32 may have been computed in float16 or int8, which its values show.
-Precision apparentPrecision(const DumpSample& entries);
-
 std::unique_ptr<Trace> traceOf(const DumpSample& entries, std::shared_ptr<const Pairs> pairs, Precision precision,
                                Workers workers);
 

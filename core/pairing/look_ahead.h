@@ -40,7 +40,7 @@ struct Evidence {
 /// Tries a value for an open tensor by running on from it, and pairs nothing.
 struct LookAhead {
     Matcher& matcher;
-    const std::vector<Claim>& claims;
+    std::span<const Claim> claims;
     double equal; ///< The distance within which two tensors are equal,
     double near;  ///< and that within which they may be a pair.
     const std::stop_token& stop;

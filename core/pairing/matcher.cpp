@@ -89,14 +89,39 @@ Match Matcher::readHinted(const Hint& hint, ValueId value, const Datum& ours) co
     return match;
 }
 
+/// Reading an entry costs far more than a look at its fingerprint, and in a deep model many have like statistics.
+std::vector<size_t> Matcher::candidatesFor(ValueId value, const Tensor& ours, double distance)
+{
+    if (m_index.sizedLike(ours).empty())
+        return {};
+    const Statistics statistics = statisticsOf(ours, m_workers);
+    std::map<std::tuple<Shape, std::string, bool>, std::vector<DumpIndex::Sample>> samplesByKind;
+    const auto samplesFor = [&](const DumpEntry& entry) -> const auto& {
+        const Shape stored = storedShapeOf(entry, ours);
+        const auto [samples, isNew] = samplesByKind.try_emplace({stored, entry.format, entry.isShapeless});
+        if (isNew) {
+            for (const Layout layout : m_conventions.layoutsFor(entry, stored, ours.shape(), m_analysis[value].format))
+                samples->second.push_back(DumpIndex::sampleOf(
+                    toLayout(ours, layout, *fittingBlock(stored, ours.shape(), layout), m_workers)));
+        }
+        return samples->second;
+    };
+    std::vector<size_t> entries;
+    for (const DumpIndex::Fingerprint* print : m_index.near(ours, statistics, distance)) {
+        const auto mayBeNear = [&](const auto& sample) { return print->mayBeNear(sample, statistics, distance); };
+        if (m_uses[print->entry] != Use::Paired && std::ranges::any_of(samplesFor(m_entries[print->entry]), mayBeNear))
+            entries.push_back(print->entry);
+    }
+    std::ranges::sort(entries);
+    return entries;
+}
+
 std::vector<Match> Matcher::search(ValueId value, const Datum& ours, double distance)
 {
     std::vector<Match> matches;
     if (!ours.isTensor())
         return matches;
-    for (const size_t entry : m_index.near(ours.tensor(), distance)) {
-        if (m_uses[entry] == Use::Paired)
-            continue;
+    for (const size_t entry : candidatesFor(value, ours.tensor(), distance)) {
         if (std::vector<Match> read = readings(entry, value, ours); !read.empty() && read[0].distance <= distance)
             matches.push_back(std::move(read[0]));
     }
@@ -106,9 +131,21 @@ std::vector<Match> Matcher::search(ValueId value, const Datum& ours, double dist
 
 std::vector<size_t> Matcher::freeEntriesLike(const Datum& ours) const
 {
-    std::vector<size_t> entries = ours.isTensor() ? m_index.sizedLike(ours.tensor()) : std::vector<size_t>();
+    std::vector<size_t> entries(std::from_range, sizedLike(ours));
     std::erase_if(entries, [&](size_t entry) { return m_uses[entry] != Use::Free; });
     return entries;
+}
+
+bool Matcher::hasFreeEntryLike(const Datum& ours) const
+{
+    // The early ones are taken first.
+    return std::ranges::contains(sizedLike(ours) | std::views::reverse, Use::Free,
+                                 [&](size_t entry) { return m_uses[entry]; });
+}
+
+std::span<const size_t> Matcher::sizedLike(const Datum& ours) const
+{
+    return ours.isTensor() ? m_index.sizedLike(ours.tensor()) : std::span<const size_t>();
 }
 
 } // namespace opscope

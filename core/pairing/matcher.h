@@ -35,6 +35,7 @@ public:
     std::vector<Match> search(ValueId value, const Datum& ours, double distance);
     /// Free entries of the same size, in the dump's order.
     std::vector<size_t> freeEntriesLike(const Datum& ours) const;
+    bool hasFreeEntryLike(const Datum& ours) const;
 
     enum class Use : uint8_t { Free, Duplicate, Paired };
     Use useOf(size_t entry) const { return m_uses[entry]; }
@@ -44,6 +45,8 @@ public:
 
 private:
     Match read(size_t entry, Layout layout, const Datum& ours) const;
+    std::vector<size_t> candidatesFor(ValueId value, const Tensor& ours, double distance);
+    std::span<const size_t> sizedLike(const Datum& ours) const;
 
     const Analysis& m_analysis;
     const DumpSample& m_entries;

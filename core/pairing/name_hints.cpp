@@ -65,33 +65,44 @@ struct Names {
 
     ValueId findSimilar(const DumpEntry& entry) const
     {
-        const std::string name = normalized(entry.name);
+        std::string name = normalized(entry.name);
         if (entry.slot)
             return ofNodes.find(formatted("{}:{}", name, *entry.slot));
-        if (const ValueId value = similar.find(name); value != ValueId::None)
-            return value;
-        for (const std::string_view suffix : {"_rs", "_mm", "_sw", "_tp", "_int8", "_int16", "_float16"}) { // RKNN's
-            if (name.ends_with(suffix))
-                return findSimilar({name.substr(0, name.size() - suffix.size()), entry.tensor});
+        constexpr std::array<std::string_view, 7> suffixes{"_rs",   "_mm",    "_sw",     "_tp",
+                                                           "_int8", "_int16", "_float16"}; // RKNN's
+        for (size_t stripped = 0; stripped < suffixes.size() && similar.find(name) == ValueId::None; ++stripped) {
+            const auto suffix =
+                std::ranges::find_if(suffixes, [&](std::string_view end) { return name.ends_with(end); });
+            if (suffix == suffixes.end())
+                break;
+            name.resize(name.size() - suffix->size());
         }
-        return ValueId::None;
+        return similar.find(name);
     }
 };
 
 void addUserPairs(const Names& names, const DumpSample& entries, const PairMap& userPairs, Hints& hints)
 {
+    std::unordered_map<std::string, size_t> entryByKey;
+    for (size_t entry = 0; entry < entries.size() && !userPairs.empty(); ++entry)
+        entryByKey.emplace(keyOf(entries[entry]), entry);
+    std::vector<bool> isTheUsers(entries.size());
     for (const auto& [ours, pair] : userPairs) {
         const ValueId value = names.exact.find(ours);
         if (value == ValueId::None)
             throw Error("the pair map names '{}', which is not the output of one node of the model", ours);
-        const size_t entry = std::ranges::find(entries, pair.name, keyOf) - entries.begin();
-        if (entry == entries.size() && !pair.name.empty())
+        hints[value].reset();
+        if (pair.name.empty())
+            continue;
+        const auto entry = entryByKey.find(pair.name);
+        if (entry == entryByKey.end())
             throw Error("the pair map names '{}', which the other side does not have", pair.name);
-        std::erase_if(hints, [&](const auto& hint) {
-            return hint.second && hint.second->entry == entry && hint.second->how != PairedBy::User;
-        });
-        hints[value] = pair.name.empty() ? std::nullopt : std::optional(Hint{entry, PairedBy::User, true, pair.layout});
+        hints[value] = {entry->second, PairedBy::User, true, pair.layout};
+        isTheUsers[entry->second] = true;
     }
+    std::erase_if(hints, [&](const auto& hint) {
+        return hint.second && isTheUsers[hint.second->entry] && hint.second->how != PairedBy::User;
+    });
 }
 
 } // namespace

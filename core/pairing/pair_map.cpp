@@ -1,9 +1,7 @@
 #include "core/pairing/pair_map.h"
 
-#include "core/system/error.h"
+#include "core/system/json.h"
 #include "core/system/text_file.h"
-
-#include <nlohmann/json.hpp>
 
 namespace opscope {
 namespace {
@@ -26,7 +24,7 @@ UserPair readPair(const nlohmann::json& item)
 
 PairMap parsePairMap(const std::string& json)
 {
-    const auto document = nlohmann::json::parse(json);
+    const auto document = parseJson<nlohmann::json>(json);
     if (!document.contains("pairs") || !document["pairs"].is_object())
         throw Error(R"(needs the form {{"version": 1, "pairs": {{"our tensor": "their tensor"}}}})");
     if (document.value("version", formatVersion) > formatVersion)

@@ -27,22 +27,43 @@ private:
         return inputs;
     }
 
-    /// Higher is more alike. Weights are read only if nothing cheaper tells two candidates apart.
-    auto likeness(const Node& node, const Node& other) const
+    bool isNamedAlike(const Node& node, const Node& other) const
     {
-        const bool namedAlike = !node.outputs.empty() && node.outputs[0] != ValueId::None &&
-                                other.outputs[0] != ValueId::None &&
-                                m_ours[node.outputs[0]].name() == m_theirs[other.outputs[0]].name();
-        int sameWeights = 0;
-        for (const auto [a, b] : std::views::zip(node.inputs, other.inputs)) {
-            if (a != ValueId::None && b != ValueId::None && m_ours[a].weight && m_theirs[b].weight)
-                sameWeights += m_ours[a].weight->shape() == m_theirs[b].weight->shape() &&
-                               *m_ours[a].weight == *m_theirs[b].weight;
-        }
-        return std::tuple(sameWeights, isSameOperation(node, other), namedAlike);
+        return !node.outputs.empty() && node.outputs[0] != ValueId::None && other.outputs[0] != ValueId::None &&
+               m_ours[node.outputs[0]].name() == m_theirs[other.outputs[0]].name();
     }
 
-    const Node* findTwin(const Node& node, const std::vector<NodeId>& sourceless, GraphId graph) const
+    int differingWeights(const Node& node, const Node& other) const
+    {
+        int differing = 0;
+        for (const auto [a, b] : std::views::zip(node.inputs, other.inputs)) {
+            if (a != ValueId::None && m_ours[a].weight)
+                differing += b == ValueId::None || !m_theirs[b].weight ||
+                             m_ours[a].weight->shape() != m_theirs[b].weight->shape() ||
+                             *m_ours[a].weight != *m_theirs[b].weight;
+        }
+        return differing;
+    }
+
+    /// Weights are read only where there is a choice, and only until one candidate is the same in all respects.
+    const Node* likeliest(const Node& node, std::vector<const Node*> candidates)
+    {
+        constexpr size_t mostWeighed = 8; // Two exports of one network list their nodes much alike.
+        if (candidates.size() < 2)
+            return candidates.empty() ? nullptr : candidates[0];
+        std::ranges::stable_partition(candidates, [&](const Node* other) { return isNamedAlike(node, *other); });
+        std::multimap<std::pair<int, bool>, const Node*> byDifference;
+        for (const Node* other : candidates | std::views::take(mostWeighed)) {
+            const std::pair difference(differingWeights(node, *other), !isSameOperation(node, *other));
+            if (difference == std::pair(0, false))
+                return other;
+            byDifference.emplace(difference, other);
+        }
+        m_result.isComplete &= candidates.size() <= mostWeighed; // The twin may be among the rest, so values decide.
+        return byDifference.begin()->second;
+    }
+
+    const Node* findTwin(const Node& node, const std::vector<NodeId>& sourceless, GraphId graph)
     {
         std::vector<ValueId> wanted = computedInputs(m_ours, node);
         for (ValueId& input : wanted)
@@ -54,17 +75,10 @@ private:
             const Node& other = m_theirs[id];
             if (!m_taken[id] && other.graph == graph && other.opType == node.opType &&
                 other.bodies.size() == node.bodies.size() && !other.outputs.empty() &&
-                std::ranges::is_permutation(wanted, computedInputs(m_theirs, other)))
+                (wanted.empty() || std::ranges::is_permutation(wanted, computedInputs(m_theirs, other))))
                 candidates.push_back(&other);
         }
-        // Two exports of one network list their nodes alike, so the first few are the ones worth a closer look.
-        candidates.resize(std::min<size_t>(candidates.size(), 8));
-        if (candidates.size() < 2)
-            return candidates.empty() ? nullptr : candidates[0];
-        const std::vector scores(std::from_range, candidates | std::views::transform([&](const Node* other) {
-                                                      return likeness(node, *other);
-                                                  }));
-        return candidates[std::ranges::max_element(scores) - scores.begin()];
+        return likeliest(node, std::move(candidates));
     }
 
     void matchGraph(const Graph& graph, const Graph& other)
@@ -131,6 +145,31 @@ std::vector<size_t> correspondingInputs(const Model& ours, const Model& theirs)
         throw Error("{} takes {}, but {} takes {} under other names", theirs.path.string(),
                     counted(std::ssize(positions), "input"), ours.path.string(), inputs.size());
     return {std::from_range, std::views::iota(size_t{0}, inputs.size())};
+}
+
+void pairOutputs(const Model& ours, const Model& theirs, Pairs& pairs)
+{
+    const auto& ourOutputs = ours.main().outputs;
+    const auto& theirOutputs = theirs.main().outputs;
+    const auto answersTo = [&](ValueId output, ValueId other) {
+        const auto pair = pairs.find(output);
+        return pair != pairs.end() &&
+               (pair->second.theirs == other || std::ranges::contains(pair->second.duplicates, theirs[other].name()));
+    };
+    for (const auto [position, output] : ourOutputs | std::views::enumerate) {
+        const auto named =
+            std::ranges::find(theirOutputs, ours[output].name(), [&](ValueId id) { return theirs[id].name(); });
+        const bool isNamed = named != theirOutputs.end();
+        if (!isNamed && ourOutputs.size() != theirOutputs.size())
+            continue;
+        const ValueId other = isNamed ? *named : theirOutputs[position];
+        const bool isSettled = isNamed ? answersTo(output, other)
+                                       : std::ranges::any_of(theirOutputs, std::bind_front(answersTo, output)) ||
+                                             std::ranges::any_of(ourOutputs, std::bind_back(answersTo, other));
+        if (!isSettled && ours[output].producer != NodeId::None && theirs[other].producer != NodeId::None)
+            pairs[output] = {
+                .name = theirs[other].name(), .how = isNamed ? PairedBy::Name : PairedBy::Position, .theirs = other};
+    }
 }
 
 Pairs identityPairs(const Model& model)

@@ -17,6 +17,10 @@ StructurePairing pairByStructure(const Model& ours, const Model& theirs);
 /// For each of their inputs, the position of ours that feeds it: by name if the names agree, else by position.
 std::vector<size_t> correspondingInputs(const Model& ours, const Model& theirs);
 
+/// Makes each of our outputs answer to their output of its name, or else to an unclaimed one in its position.
+/// Without that, a lost last step would pass, as our output equals one of their inner tensors.
+void pairOutputs(const Model& ours, const Model& theirs, Pairs& pairs);
+
 /// Every tensor with itself.
 Pairs identityPairs(const Model& model);
 

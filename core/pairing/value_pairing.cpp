@@ -119,7 +119,9 @@ private:
         const Hint* hint = m_matcher.hintFor(value);
         const bool isTrusted = hint && (hint->isTrusted || endsModuleOf(node, hint->entry));
         std::vector<Match> matches = isTrusted ? std::vector{m_matcher.readHinted(*hint, value, outputs[slot])}
-                                               : m_matcher.search(value, outputs[slot], m_near);
+                                               : m_matcher.search(value, outputs[slot], m_equal);
+        if (matches.empty())
+            matches = m_matcher.search(value, outputs[slot], m_near);
         if (!matches.empty() && matches[0].distance <= m_equal) {
             m_nearInARow = 0;
             keepEqual(matches, value);
@@ -140,7 +142,7 @@ private:
         }
 
         m_sources[value] = node.inputs;
-        if (m_openBytes < openBytes && !m_matcher.freeEntriesLike(outputs[slot]).empty()) {
+        if (m_openBytes < openBytes && m_matcher.hasFreeEntryLike(outputs[slot])) {
             m_openBytes += open.bytes = open.before.liveBytes() + sizeInMemory(outputs[slot]);
             m_open.insert_or_assign(value, std::move(open));
         }
@@ -224,18 +226,23 @@ private:
                 m_open | std::views::values | std::views::transform([](const Open& open) { return &open; })};
     }
 
-    LookAhead lookAhead() { return {m_matcher, m_claims, m_equal, m_near, m_stop}; }
+    /// Only the claims from the open tensor on can matter to what follows it.
+    LookAhead lookAhead(const Open& open)
+    {
+        const auto first = std::ranges::lower_bound(m_claims, open.position, {}, &Claim::position);
+        return {m_matcher, {first, m_claims.end()}, m_equal, m_near, m_stop};
+    }
 
     bool isContradicted(const Open& open, const Match& match, bool isTrusted)
     {
         constexpr int64_t longestFusion = 12;
         const Evidence withOurs =
-            lookAhead().from(open, open.outputs[open.slot], match, isTrusted ? longestFusion : patience);
+            lookAhead(open).from(open, open.outputs[open.slot], match, isTrusted ? longestFusion : patience);
         if (withOurs.belongsLater && isTrusted)
             m_matcher.moveHint(open.value, withOurs.at); // A fused node is dumped under its first node's name.
         if (withOurs.belongsLater || isTrusted || withOurs.at == ValueId::None)
             return withOurs.belongsLater;
-        return !(lookAhead().from(open, match.value, match, patience, &withOurs).distance < withOurs.distance / 2);
+        return !(lookAhead(open).from(open, match.value, match, patience, &withOurs).distance < withOurs.distance / 2);
     }
 
     struct Guess {
@@ -303,7 +310,8 @@ private:
                                                 guess.open->value, guess.open->outputs[guess.open->slot])
                                     .value;
             m_tried.insert({guess.open->value, guess.match.entry, guess.match.pair.layout});
-            const Evidence evidence = lookAhead().from(*guess.open, guess.match.value, guess.match, 2 * patience);
+            const Evidence evidence =
+                lookAhead(*guess.open).from(*guess.open, guess.match.value, guess.match, 2 * patience);
             if (evidence.isStrong) {
                 // Of two faults in a row, the second spoils the first one's proof, but leaves it its place in the
                 // order.

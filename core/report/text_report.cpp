@@ -209,7 +209,7 @@ std::string layerTable(const Results& results)
     return alignColumns(rows);
 }
 
-std::string alignColumns(const std::vector<std::vector<std::string>>& rows, std::string_view indent)
+std::string alignColumns(const std::vector<std::vector<std::string>>& rows)
 {
     std::vector<size_t> widths;
     for (const auto& row : rows) {
@@ -219,7 +219,7 @@ std::string alignColumns(const std::vector<std::vector<std::string>>& rows, std:
     }
     std::string text;
     for (const auto& row : rows) {
-        std::string line(indent);
+        std::string line;
         for (const auto& [cell, width] : std::views::zip(row, widths))
             line += cell + std::string(width + 2 - widthOf(cell), ' ');
         text += line.erase(line.find_last_not_of(' ') + 1) + "\n";

@@ -28,6 +28,6 @@ std::string summaryOf(const Estimate& estimate);
 std::string layerTable(const Results& results);
 
 /// Pads each column to its widest cell.
-std::string alignColumns(const std::vector<std::vector<std::string>>& rows, std::string_view indent = {});
+std::string alignColumns(const std::vector<std::vector<std::string>>& rows);
 
 } // namespace opscope

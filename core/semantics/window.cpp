@@ -5,11 +5,6 @@
 namespace opscope {
 namespace {
 
-int64_t ceilDivide(int64_t dividend, int64_t divisor)
-{
-    return dividend > 0 ? (dividend + divisor - 1) / divisor : dividend / divisor;
-}
-
 Shape perAxis(const Node& node, std::string_view name, size_t count, int64_t least)
 {
     constexpr int64_t most = 1 << 24; // Keeps every product of these in range.
@@ -98,10 +93,7 @@ Window Window::transposed(const Node& node, const Shape& inputShape, const Shape
 
 Shape Window::sizes(int64_t WindowAxis::* member) const
 {
-    Shape shape;
-    for (const WindowAxis& axis : axes)
-        shape.push_back(axis.*member);
-    return shape;
+    return sizesOf(axes, member);
 }
 
 Shape Window::outputShape(int64_t batch, int64_t channels) const

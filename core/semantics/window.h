@@ -3,7 +3,14 @@
 #include "core/graph/node.h"
 #include "core/semantics/window_axis.h"
 
+#include <ranges>
+
 namespace opscope {
+
+inline Shape sizesOf(const std::vector<WindowAxis>& axes, int64_t WindowAxis::* member)
+{
+    return {std::from_range, axes | std::views::transform(member)};
+}
 
 /// The window of a node over an NC... input, with auto_pad and ceil_mode resolved. Throws if it does not fit.
 struct Window {

@@ -1,14 +1,12 @@
 #include "core/system/output_file.h"
 
 #include "core/system/error.h"
+#include "core/system/interruption.h"
 
 #include <unistd.h>
 
-#include <atomic>
-#include <csignal>
 #include <fstream>
-#include <functional>
-#include <mutex>
+#include <map>
 #include <ranges>
 
 namespace opscope {
@@ -16,75 +14,99 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// While one lives, a signal that ends the program first removes this file.
-class RemovedOnSignal {
-public:
-    explicit RemovedOnSignal(const fs::path& path)
-    {
-        file = path.c_str();
-        for (const auto& [number, earlier] : std::views::zip(signals, m_earlier)) {
-            earlier = std::signal(number, removeAndEnd);
-            if (earlier != SIG_DFL)
-                std::signal(number, earlier);
-        }
-    }
-    ~RemovedOnSignal()
-    {
-        for (const auto& [number, earlier] : std::views::zip(signals, m_earlier))
-            std::signal(number, earlier);
-    }
-    RemovedOnSignal(const RemovedOnSignal&) = delete;
-    RemovedOnSignal& operator=(const RemovedOnSignal&) = delete;
-
-private:
-    static void removeAndEnd(int number)
-    {
-        unlink(file);
-        std::signal(number, SIG_DFL);
-        std::raise(number);
-    }
-
-    static constexpr std::array signals{SIGINT, SIGTERM, SIGHUP};
-    static inline std::mutex oneAtATime;
-    static inline std::atomic<const char*> file;
-    std::scoped_lock<std::mutex> m_lock{oneAtATime};
-    std::array<void (*)(int), signals.size()> m_earlier{};
-};
-
-void replaceFile(const fs::path& path, const std::function<void(std::ostream&)>& write)
+bool isDevice(const fs::path& path)
 {
-    std::error_code failure;
-    const bool direct = fs::is_other(path, failure) || path == "/dev/stdout";
-    const fs::path target = direct ? path : fs::weakly_canonical(path, failure);
-    const fs::path draft = direct ? path : fs::path(formatted("{}.{}.part", target.string(), getpid()));
+    std::error_code missing;
+    return fs::is_other(path, missing) || path == "/dev/stdout";
+}
 
-    std::optional<RemovedOnSignal> guard;
-    if (!direct)
-        guard.emplace(draft);
-    std::ofstream stream(draft, direct ? std::ios::app : std::ios::trunc);
-    write(stream);
-    stream.close();
-    failure = {stream ? 0 : errno, std::generic_category()};
-    if (!direct && !failure)
-        fs::rename(draft, target, failure);
-    if (!failure)
-        return;
-    const std::string reason = failure.message();
-    if (!direct)
-        fs::remove(draft, failure);
-    throw Error("{}: cannot be written: {}", path.string(), reason);
+void require(const std::error_code& failure, const fs::path& target)
+{
+    if (failure)
+        throw Error("{}: cannot be written: {}", target.string(), failure.message());
 }
 
 } // namespace
 
-void writeFile(const fs::path& path, std::string_view content)
+/// Each draft has a folder of its own beside its target, which also catches a library's temporary files.
+struct Drafts::State {
+    void discard()
+    {
+        std::error_code ignored;
+        for (const fs::path& draft : drafts | std::views::values)
+            fs::remove_all(draft.parent_path(), ignored);
+    }
+
+    std::mutex mutex;
+    std::map<fs::path, fs::path> drafts; ///< By target.
+    std::vector<fs::path> removed;
+    OnInterruption interruption{[this] {
+        mutex.lock(); // For good, so that nothing is begun or committed while the program ends.
+        discard();
+    }};
+};
+
+Drafts::Drafts() : m_state(std::make_unique<State>()) {}
+
+Drafts::~Drafts()
 {
-    replaceFile(path, [&](std::ostream& stream) { stream << content; });
+    const std::scoped_lock lock(m_state->mutex);
+    m_state->discard();
 }
 
-void copyFile(const fs::path& from, const fs::path& to)
+fs::path Drafts::draftOf(const fs::path& target)
 {
-    replaceFile(to, [&](std::ostream& stream) { stream << std::ifstream(from).rdbuf(); });
+    if (isDevice(target))
+        return target;
+    const std::scoped_lock lock(m_state->mutex);
+    std::error_code failure;
+    const fs::path real = fs::weakly_canonical(fs::absolute(target), failure);
+    require(failure, target);
+    const fs::path folder = real.parent_path() / formatted(".opscope-{}-{}", getpid(), m_state->drafts.size());
+    fs::create_directory(folder, failure);
+    require(failure, target);
+    return m_state->drafts[real] = folder / "draft";
+}
+
+void Drafts::write(const fs::path& target, std::string_view content)
+{
+    std::ofstream stream(draftOf(target), std::ios::app);
+    stream << content;
+    stream.close();
+    require({stream ? 0 : errno, std::generic_category()}, target);
+}
+
+void Drafts::copy(const fs::path& from, const fs::path& target)
+{
+    std::error_code failure;
+    fs::copy_file(from, draftOf(target), failure);
+    require(failure, target);
+}
+
+void Drafts::remove(const fs::path& target)
+{
+    m_state->removed.push_back(target);
+}
+
+void Drafts::commit()
+{
+    const std::scoped_lock lock(m_state->mutex);
+    std::error_code failure;
+    for (const auto& [target, draft] : m_state->drafts) {
+        fs::rename(draft, target, failure);
+        require(failure, target);
+    }
+    for (const fs::path& target : m_state->removed) {
+        fs::remove(target, failure);
+        require(failure, target);
+    }
+}
+
+void writeFile(const fs::path& path, std::string_view content)
+{
+    Drafts drafts;
+    drafts.write(path, content);
+    drafts.commit();
 }
 
 } // namespace opscope

@@ -6,6 +6,8 @@
 
 namespace opscope {
 
+constexpr float largestHalf = 65504;
+
 /// Numbered as in ONNX's TensorProto.
 enum class DType : uint8_t {
     Undefined,

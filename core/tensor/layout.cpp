@@ -18,19 +18,6 @@ struct Recipe {
     Shape stored;
 };
 
-int64_t blocksOf(int64_t size, int64_t block)
-{
-    return (size + block - 1) / block;
-}
-
-Shape permuted(const Shape& shape, const Shape& order)
-{
-    Shape result;
-    for (const int64_t axis : order)
-        result.push_back(shape[axis]);
-    return result;
-}
-
 std::optional<Recipe> recipeFor(const Shape& s, Layout layout, int64_t c0)
 {
     Shape order(s.size());
@@ -43,13 +30,13 @@ std::optional<Recipe> recipeFor(const Shape& s, Layout layout, int64_t c0)
         return Recipe{s, s, order, permuted(s, order)};
     }
     if (layout == Layout::NC1HWC0 && s.size() == 4) {
-        const int64_t c1 = blocksOf(s[1], c0);
+        const int64_t c1 = ceilDivide(s[1], c0);
         return Recipe{
             {s[0], c1 * c0, s[2], s[3]}, {s[0], c1, c0, s[2], s[3]}, {0, 1, 3, 4, 2}, {s[0], c1, s[2], s[3], c0}};
     }
     if (layout == Layout::FractalZ && s.size() == 4) {
-        const int64_t n1 = blocksOf(s[0], fractalRows);
-        const int64_t c1 = blocksOf(s[1], c0);
+        const int64_t n1 = ceilDivide(s[0], fractalRows);
+        const int64_t c1 = ceilDivide(s[1], c0);
         return Recipe{{n1 * fractalRows, c1 * c0, s[2], s[3]},
                       {n1 * fractalRows, c1, c0, s[2], s[3]},
                       {1, 3, 4, 0, 2},
@@ -57,8 +44,8 @@ std::optional<Recipe> recipeFor(const Shape& s, Layout layout, int64_t c0)
     }
     if (layout == Layout::FractalNZ && s.size() >= 2) {
         const Shape batch(s.begin(), s.end() - 2);
-        const int64_t m1 = blocksOf(s.end()[-2], fractalRows);
-        const int64_t n1 = blocksOf(s.back(), c0);
+        const int64_t m1 = ceilDivide(s.end()[-2], fractalRows);
+        const int64_t n1 = ceilDivide(s.back(), c0);
         Recipe recipe{batch, {elementCount(batch), m1 * fractalRows, n1, c0}, {0, 2, 1, 3}, batch};
         recipe.padded.append_range(Shape{m1 * fractalRows, n1 * c0});
         recipe.stored.append_range(Shape{n1, m1, fractalRows, c0});
@@ -143,10 +130,8 @@ Tensor fromLayout(const Tensor& stored, Layout layout, const Shape& logical, con
     if (layout == Layout::Plain)
         return stored.reshaped(logical);
     const Recipe recipe = *recipeFor(logical, layout, *block);
-    Shape inverse(recipe.order.size());
-    for (size_t axis = 0; axis < inverse.size(); ++axis)
-        inverse[recipe.order[axis]] = static_cast<int64_t>(axis);
-    const Tensor padded = transpose(stored.reshaped(permuted(recipe.split, recipe.order)), inverse, workers);
+    const Tensor padded =
+        transpose(stored.reshaped(permuted(recipe.split, recipe.order)), inverseOf(recipe.order), workers);
     return recipe.padded == logical ? padded.reshaped(logical)
                                     : copyStrided(padded, {logical, stridesOf(recipe.padded)}, workers);
 }

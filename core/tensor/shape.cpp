@@ -1,16 +1,39 @@
 #include "core/tensor/shape.h"
 
 #include "core/system/error.h"
+#include "core/tensor/size_limit.h"
 
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace opscope {
 
+Shape indicesBelow(int64_t count)
+{
+    SizeLimit::require(DType::Int64, {count});
+    return {std::from_range, std::views::iota(int64_t{0}, count)};
+}
+
+Shape permuted(const Shape& values, const Shape& order)
+{
+    return {std::from_range, order | std::views::transform([&](int64_t index) { return values[index]; })};
+}
+
+Shape inverseOf(const Shape& order)
+{
+    Shape inverse(order.size());
+    for (const auto [position, axis] : order | std::views::enumerate)
+        inverse[axis] = position;
+    return inverse;
+}
+
 int64_t elementCount(std::span<const int64_t> shape)
 {
+    if (shape.size() > mostAxes)
+        throw Error("a shape has {} axes, and the limit is {}", shape.size(), mostAxes);
     // Zeros are left out of the check, so that the product of any part of a valid shape is safe too.
     int64_t count = 1;
     for (const int64_t size : shape) {

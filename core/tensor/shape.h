@@ -10,7 +10,21 @@ namespace opscope {
 
 using Shape = std::vector<int64_t>;
 
-/// Throws if a size is negative or the product overflows.
+/// NumPy's limit too.
+constexpr size_t mostAxes = 64;
+
+constexpr int64_t ceilDivide(int64_t dividend, int64_t divisor)
+{
+    return dividend > 0 ? (dividend + divisor - 1) / divisor : dividend / divisor;
+}
+
+/// 0, 1, 2… Throws if a tensor of as many would be too large.
+Shape indicesBelow(int64_t count);
+Shape permuted(const Shape& values, const Shape& order);
+/// The order that undoes this one.
+Shape inverseOf(const Shape& order);
+
+/// Throws if a size is negative, the product overflows, or there are too many axes.
 int64_t elementCount(std::span<const int64_t> shape);
 /// Row-major, in elements.
 Shape stridesOf(const Shape& shape);

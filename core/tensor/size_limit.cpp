@@ -35,8 +35,9 @@ SizeLimit::~SizeLimit()
 void SizeLimit::require(DType dtype, const Shape& shape)
 {
     if (const int64_t bytes = elementCount(shape) * elementSize(dtype); bytes > limit)
-        throw Error("a {} tensor of shape {} needs {}, more than a third of this machine's memory", nameOf(dtype),
-                    toString(shape), withMagnitude(static_cast<double>(bytes), "B"));
+        throw Error("a {} tensor of shape {} needs {}, but this machine's memory allows {}", nameOf(dtype),
+                    toString(shape), withMagnitude(static_cast<double>(bytes), "B"),
+                    withMagnitude(static_cast<double>(limit), "B"));
 }
 
 int64_t SizeLimit::current()

@@ -51,7 +51,6 @@ struct TensorDesc {
     DType dtype = DType::Undefined;
     std::optional<std::vector<Dim>> shape; ///< None if even the rank is unknown.
     Format format;
-    std::optional<PhysicalLayout> physical;
     std::optional<Quantization> quantization;
     std::vector<Container> containers; ///< Outermost first.
 

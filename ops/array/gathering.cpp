@@ -70,7 +70,7 @@ Data oneHot(const OpCall& call)
         throw Error("depth cannot be {}", depth);
     SizeLimit::require(call.input(2).dtype(), {call.input(0).count(), depth});
     const Tensor indices = stack({convert(call.input(0), DType::Int64)}, axis);
-    const Tensor classes = Tensor::of(alongAxis(depth, axis, indices.rank()), allAxes(depth));
+    const Tensor classes = Tensor::of(alongAxis(depth, axis, indices.rank()), indicesBelow(depth));
     const Tensor hot =
         combineElements<int64_t>(indices, classes, call.workers, [depth](int64_t index, int64_t position) {
             return index == position || index == position - depth;

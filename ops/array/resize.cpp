@@ -77,14 +77,12 @@ void addTapsAt(const OpCall& call, const ResizedAxis& a, double source, bool cub
 
 Tensor resizeAxis(const OpCall& call, const Tensor& x, const ResizedAxis& a)
 {
-    const auto& mode = call.attribute<std::string>("mode");
+    const auto mode = call.choice("mode", {"nearest", "linear", "bilinear", "cubic"});
     const auto coordinates = call.node.attributeOr<std::string>("coordinate_transformation_mode", "asymmetric");
     const auto rounding = call.node.attributeOr<std::string>("nearest_mode", a.scale < 1 ? "ceil" : "floor");
     const bool crops = coordinates == "tf_crop_and_resize";
     if (a.output == a.input && a.scale == 1 && !crops)
         return x;
-    if (mode != "nearest" && mode != "linear" && mode != "bilinear" && mode != "cubic")
-        throw Error("mode cannot be '{}'", mode);
 
     Shape nearest;
     Taps taps;
@@ -114,7 +112,7 @@ std::vector<ResizedAxis> planAxes(const OpCall& call)
     const auto numbers = [&](size_t slot) {
         return call.has(slot) ? toVector<double>(call.input(slot)) : std::vector<double>();
     };
-    const Shape axes = normalizeAxes(call.node.attributeOr("axes", allAxes(x.rank())), x.rank());
+    const Shape axes = normalizeAxes(call.node.attributeOr("axes", indicesBelow(x.rank())), x.rank());
     const std::vector<double> roi = isOld ? std::vector<double>() : numbers(1);
     const std::vector<double> sizes = numbers(3);
     const std::vector<double> scales = call.node.sets("scales")

@@ -4,76 +4,10 @@
 #include "ops/families.h"
 #include "ops/primitives/composed.h"
 #include "ops/primitives/indexing.h"
-#include "ops/primitives/interpolation.h"
+#include "ops/primitives/probe.h"
 
 namespace opscope {
 namespace {
-
-enum class Outside : uint8_t { Zeros, Border, Reflection };
-
-/// One point of a plane, as a weighted sum of elements. Set once, it serves every channel.
-class Probe {
-public:
-    /// `reach` is 0 for the nearest element, 1 for linear and 2 for cubic interpolation.
-    Probe(Shape plane, int reach, Outside outside, bool alignsCorners = true)
-        : m_plane(std::move(plane)), m_reach(reach), m_outside(outside), m_margin(alignsCorners ? 0 : 0.5)
-    {}
-
-    void moveTo(std::span<const double> point)
-    {
-        m_taps.assign(1, {0, 1});
-        for (const auto [size, coordinate] : std::views::zip(m_plane, point)) {
-            const double at = std::isnan(coordinate) ? 0 : std::clamp(coordinate, -1e9, 1e9);
-            const auto first = static_cast<int64_t>(m_reach == 0 ? std::nearbyint(at) : std::floor(at) - m_reach + 1);
-            m_earlier.swap(m_taps);
-            m_taps.clear();
-            for (int64_t index = first; index < first + std::max(1, 2 * m_reach); ++index) {
-                if (size == 0 || (m_outside == Outside::Zeros && (index < 0 || index >= size)))
-                    continue;
-                const double weight = m_reach == 0   ? 1
-                                      : m_reach == 1 ? linearWeight(index - at)
-                                                     : cubicWeight(index - at, -0.75);
-                for (const Tap& tap : m_earlier)
-                    m_taps.push_back({tap.offset * size + inside(index, size), tap.weight * weight});
-            }
-        }
-    }
-
-    double read(const double* plane) const
-    {
-        double sum = 0;
-        for (const Tap& tap : m_taps)
-            sum += tap.weight * plane[tap.offset];
-        return sum;
-    }
-
-    /// The largest of the weighted elements.
-    double peak(const double* plane) const
-    {
-        return std::ranges::max(m_taps |
-                                std::views::transform([&](const Tap& tap) { return tap.weight * plane[tap.offset]; }));
-    }
-
-private:
-    struct Tap {
-        int64_t offset;
-        double weight;
-    };
-
-    int64_t inside(int64_t index, int64_t size) const
-    {
-        if (const double span = size - 1 + 2 * m_margin; m_outside == Outside::Reflection && span > 0)
-            index = std::llround(span - std::abs(std::fmod(std::abs(index + m_margin), 2 * span) - span) - m_margin);
-        return std::clamp<int64_t>(index, 0, size - 1);
-    }
-
-    Shape m_plane;
-    int m_reach;
-    Outside m_outside;
-    double m_margin;
-    std::vector<Tap> m_taps;
-    std::vector<Tap> m_earlier;
-};
 
 Shape planeOf(const Tensor& x)
 {
@@ -89,8 +23,10 @@ Data gridSample(const OpCall& call)
     if (grid.rank() != x.rank() || grid.shape()[0] != x.shape()[0] || grid.shape().back() != std::ssize(plane))
         throw Error("a grid of shape {} does not fit an input of shape {}", toString(grid.shape()),
                     toString(x.shape()));
-    const auto& mode = call.attribute<std::string>("mode");
-    const auto& padding = call.attribute<std::string>("padding_mode");
+    if (plane.size() > 3)
+        throw Unsupported("no kernel for more than 3 spatial axes");
+    const auto mode = call.choice("mode", {"linear", "bilinear", "nearest", "cubic", "bicubic"});
+    const auto padding = call.choice("padding_mode", {"zeros", "border", "reflection"});
     const bool aligns = call.flag("align_corners");
     const int64_t channels = x.shape()[1];
     const int64_t points = splitAt(grid.shape(), 1, grid.rank() - 2).size;
@@ -118,69 +54,6 @@ Data gridSample(const OpCall& call)
             for (int64_t channel = index / points * channels; channel < (index / points + 1) * channels; ++channel)
                 y.data<double>()[channel * points + index % points] =
                     probe.read(x.values<double>().data() + channel * planeSize);
-        }
-    });
-    return {y};
-}
-
-/// The sample positions along one axis of a region, `perBin` for each output bin.
-struct RegionAxis {
-    RegionAxis(const OpCall& call, double begin, double end, int64_t bins)
-    {
-        const bool halfPixel = call.node.attributeOr<std::string>("coordinate_transformation_mode", "") == "half_pixel";
-        const double scale = call.attribute<float>("spatial_scale");
-        start = begin * scale - (halfPixel ? 0.5 : 0);
-        binSize = (halfPixel ? (end - begin) * scale : std::max((end - begin) * scale, 1.0)) / bins;
-        const double samples = call.integer("sampling_ratio") > 0 ? call.integer("sampling_ratio") : std::ceil(binSize);
-        if (!(samples < 1e4))
-            throw Error("a region from {} to {} is too large", begin, end);
-        perBin = static_cast<int64_t>(std::max(samples, 0.0));
-    }
-
-    double at(int64_t bin, int64_t sample) const { return start + (bin + (sample + 0.5) / perBin) * binSize; }
-
-    double start;
-    double binSize;
-    int64_t perBin;
-};
-
-Data roiAlign(const OpCall& call)
-{
-    const Tensor x = convert(call.input(0), DType::Float64);
-    requireRank(x, "X", 4, 4);
-    const int64_t regions = call.input(2).count();
-    requireShape(call.input(1), "rois", {regions, 4});
-    const std::vector<double> corners = toVector<double>(call.input(1));
-    const auto [channels, height, width] = std::array{x.shape()[1], x.shape()[2], x.shape()[3]};
-    const bool averages = call.attribute<std::string>("mode") == "avg";
-    NewTensor y(DType::Float64, {regions, channels, call.integer("output_height"), call.integer("output_width")});
-    const int64_t bins = y.shape()[2] * y.shape()[3];
-    call.workers.forRanges(regions * bins, Workers::grainFor(16 * channels), [&](int64_t begin, int64_t end) {
-        Probe probe({height, width}, 1, Outside::Border);
-        for (int64_t task = begin; task < end; ++task) {
-            const auto [region, bin] = std::div(task, bins);
-            const RegionAxis rows(call, corners[4 * region + 1], corners[4 * region + 3], y.shape()[2]);
-            const RegionAxis columns(call, corners[4 * region], corners[4 * region + 2], y.shape()[3]);
-            const double* image =
-                x.values<double>().data() +
-                normalizeIndex(call.input(2).values<int64_t>()[region], x.shape()[0]) * channels * height * width;
-            const int64_t samples = rows.perBin * columns.perBin;
-            std::vector<double> totals(channels);
-            for (int64_t sample = 0; sample < samples; ++sample) {
-                const std::array point{rows.at(bin / y.shape()[3], sample / columns.perBin),
-                                       columns.at(bin % y.shape()[3], sample % columns.perBin)};
-                const bool inside =
-                    x.count() > 0 && point[0] >= -1 && point[0] <= height && point[1] >= -1 && point[1] <= width;
-                probe.moveTo(std::array{std::fmin(std::fmax(point[0], 0), height - 1),
-                                        std::fmin(std::fmax(point[1], 0), width - 1)});
-                for (auto [channel, total] : totals | std::views::enumerate) {
-                    const double* plane = image + channel * height * width;
-                    const double value = !inside ? 0 : averages ? probe.read(plane) : probe.peak(plane);
-                    total = averages ? total + value / samples : sample == 0 ? value : std::max(total, value);
-                }
-            }
-            for (const auto [channel, total] : totals | std::views::enumerate)
-                y.data<double>()[(region * channels + channel) * bins + bin] = total;
         }
     });
     return {y};
@@ -235,7 +108,6 @@ Data deformConv(const OpCall& call)
 void registerSampling(OpRegistry& registry)
 {
     registry.add("GridSample", Computes::Floats, gridSample);
-    registry.add("RoiAlign", Computes::Floats, roiAlign);
     registry.add("DeformConv", Computes::Floats, deformConv);
 }
 

@@ -11,7 +11,7 @@ Tensor overwrite(const Tensor& data, const Tensor& updates, const Shape& targets
     if (data.count() == 0)
         return data;
     const int64_t slices = data.count() / sliceSize;
-    Shape sources = allAxes(slices);
+    Shape sources = indicesBelow(slices);
     for (const auto [update, target] : targets | std::views::enumerate)
         sources[target] = slices + update;
     const Tensor both = device.concatenate(
@@ -82,7 +82,7 @@ Data scatterIntoCache(const OpCall& call)
     const Shape starts = call.integers("", 2).value_or(Shape(cache.shape()[0]));
     if (axis == 0 || split.size == 0 || std::ssize(starts) != cache.shape()[0])
         throw Error("needs a sequence axis after the batch, and one write index for each item");
-    const bool wraps = call.attribute<std::string>("mode") == "circular";
+    const bool wraps = call.choice("mode", {"linear", "circular"}) == "circular";
     Shape targets;
     for (int64_t outer = 0; outer < split.outer; ++outer) {
         const int64_t start = starts[outer / (split.outer / std::ssize(starts))];

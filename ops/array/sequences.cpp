@@ -4,16 +4,16 @@
 namespace opscope {
 namespace {
 
-Data itemsOf(const OpCall& call)
+std::span<const Datum> itemsOf(const OpCall& call)
 {
     if (call.inputs[0].kind() != DatumKind::Sequence)
         throw Error("expected a sequence, not {}", toString(call.inputs[0]));
-    return {std::from_range, call.inputs[0].items()};
+    return call.inputs[0].items();
 }
 
 Data sequenceInsert(const OpCall& call)
 {
-    Data items = itemsOf(call);
+    Data items(std::from_range, itemsOf(call));
     const int64_t position = call.has(2) ? toScalar<int64_t>(call.input(2)) : std::ssize(items);
     items.insert(items.begin() +
                      (position == std::ssize(items) ? position : normalizeIndex(position, std::ssize(items))),
@@ -23,14 +23,14 @@ Data sequenceInsert(const OpCall& call)
 
 Data sequenceErase(const OpCall& call)
 {
-    Data items = itemsOf(call);
+    Data items(std::from_range, itemsOf(call));
     items.erase(items.begin() + normalizeIndex(call.has(1) ? toScalar<int64_t>(call.input(1)) : -1, std::ssize(items)));
     return {Datum::sequence(call.inputs[0].dtype(), std::move(items))};
 }
 
 Data sequenceAt(const OpCall& call)
 {
-    const Data items = itemsOf(call);
+    const std::span items = itemsOf(call);
     return {items[normalizeIndex(toScalar<int64_t>(call.input(1)), std::ssize(items))]};
 }
 

@@ -98,7 +98,8 @@ Data range(const OpCall& call)
 Tensor diagonalsOf(const Tensor& x)
 {
     const int64_t rows = x.shape().end()[-2];
-    return subtract(Tensor::of({x.shape().back()}, allAxes(x.shape().back())), Tensor::of({rows, 1}, allAxes(rows)));
+    return subtract(Tensor::of({x.shape().back()}, indicesBelow(x.shape().back())),
+                    Tensor::of({rows, 1}, indicesBelow(rows)));
 }
 
 Data eyeLike(const OpCall& call)
@@ -164,7 +165,7 @@ Data moveBlocks(const OpCall& call)
         return {transpose(x.reshaped({n, c, h / b, b, w / b, b}), {0, 3, 5, 1, 2, 4}, call.device)
                     .reshaped({n, c * b * b, h / b, w / b})};
     const int64_t depth = c / (b * b);
-    const Tensor moved = call.node.attributeOr<std::string>("mode", "DCR") == "DCR"
+    const Tensor moved = call.choice("mode", {"DCR", "CRD"}) == "DCR"
                              ? transpose(x.reshaped({n, b, b, depth, h, w}), {0, 3, 4, 1, 5, 2}, call.device)
                              : transpose(x.reshaped({n, depth, b, b, h, w}), {0, 1, 4, 2, 5, 3}, call.device);
     return {moved.reshaped({n, depth, h * b, w * b})};

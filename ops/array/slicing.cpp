@@ -30,7 +30,7 @@ Data slice(const OpCall& call)
     const Tensor& x = call.input(0);
     const Shape starts = call.integers("starts", 1).value_or(Shape());
     const Shape ends = call.integers("ends", 2).value_or(Shape());
-    const Shape axes = normalizeAxes(call.integers("axes", 3).value_or(allAxes(std::ssize(starts))), x.rank());
+    const Shape axes = normalizeAxes(call.integers("axes", 3).value_or(indicesBelow(std::ssize(starts))), x.rank());
     const Shape steps = call.integers("", 4).value_or(Shape(starts.size(), 1));
     if (ends.size() != starts.size() || axes.size() != starts.size() || steps.size() != starts.size() ||
         std::ranges::contains(steps, 0))
@@ -99,7 +99,7 @@ Data pad(const OpCall& call)
 {
     Tensor x = call.input(0);
     const Shape pads = call.integers("pads", 1).value_or(Shape());
-    const Shape axes = normalizeAxes(call.integers("", 3).value_or(allAxes(x.rank())), x.rank());
+    const Shape axes = normalizeAxes(call.integers("", 3).value_or(indicesBelow(x.rank())), x.rank());
     if (pads.size() != 2 * axes.size())
         throw Error("pads is [{}]; it needs {}", joined(pads), counted(2 * std::ssize(axes), "value"));
     const Tensor value = call.node.sets("value") ? filled(x.dtype(), {}, call.attribute<float>("value"))

@@ -75,9 +75,4 @@ Tensor HostDevice::combine(Binary function, const Tensor& a, const Tensor& b) co
     });
 }
 
-Tensor mapThroughDouble(const Tensor& x, const Workers& workers, const std::function<double(double)>& function)
-{
-    return convert(mapElements<double>(convert(x, DType::Float64), workers, std::cref(function)), x.dtype());
-}
-
 } // namespace opscope

@@ -59,9 +59,6 @@ Tensor combineElements(const Tensor& a, const Tensor& b, const Workers& workers,
     return result;
 }
 
-/// For operators too rare to deserve a loop of their own.
-Tensor mapThroughDouble(const Tensor& x, const Workers& workers, const std::function<double(double)>& function);
-
 /// Calls `visit` with the function as a compile-time constant, so that each loop holds only its own case.
 template <class Function, class Visit>
 Tensor withConstant(Function function, Visit visit)

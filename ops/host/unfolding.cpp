@@ -1,5 +1,6 @@
 #include "ops/host/unfolding.h"
 
+#include "core/execution/backend.h"
 #include "core/tensor/size_limit.h"
 
 #include <ranges>
@@ -7,20 +8,25 @@
 namespace opscope {
 namespace {
 
-Shape sizesOf(const std::vector<WindowAxis>& axes, int64_t WindowAxis::* member)
-{
-    return {std::from_range, axes | std::views::transform(member)};
-}
-
 int64_t phaseLength(const WindowAxis& axis)
 {
     return axis.output + (axis.kernel - 1) * axis.dilation / axis.stride;
+}
+
+/// A stride longer than the window has positions that no tap reads.
+int64_t phaseCount(const WindowAxis& axis)
+{
+    return std::min(axis.stride, (axis.kernel - 1) * axis.dilation + 1);
 }
 
 template <class Derive>
 Unfolding derived(const Window& window, Derive derive)
 {
     const std::vector axes(std::from_range, window.axes | std::views::transform(derive));
+    constexpr int64_t mostTaps = 1 << 22;
+    if (std::max(elementCount(window.sizes(&WindowAxis::kernel)), elementCount(sizesOf(axes, &WindowAxis::kernel))) >
+        mostTaps)
+        throw Unsupported("no kernel for a window of more than {} elements", withSeparators(mostTaps));
     SizeLimit::require(DType::Float64, {elementCount(sizesOf(axes, &WindowAxis::output)),
                                         elementCount(sizesOf(axes, &WindowAxis::kernel))}); // The padded plane.
     return {axes, 0, elementCount(sizesOf(axes, &WindowAxis::output))};
@@ -59,7 +65,7 @@ PlaneSweep::PlaneSweep(const Window& window)
     : m_phases(derived(window,
                        [](const WindowAxis& axis) {
                            return WindowAxis{.input = axis.input,
-                                             .kernel = axis.stride,
+                                             .kernel = phaseCount(axis),
                                              .stride = axis.stride,
                                              .padBegin = axis.padBegin,
                                              .output = phaseLength(axis)};
@@ -68,7 +74,7 @@ PlaneSweep::PlaneSweep(const Window& window)
           window, [](const WindowAxis& axis) { return WindowAxis{.input = phaseLength(axis), .output = axis.output}; }))
 {
     const Shape kernel = window.sizes(&WindowAxis::kernel);
-    const Shape phasePitches = stridesOf(window.sizes(&WindowAxis::stride));
+    const Shape phasePitches = stridesOf({std::from_range, window.axes | std::views::transform(phaseCount)});
     const Shape pitches = stridesOf({std::from_range, window.axes | std::views::transform(phaseLength)});
     for (int64_t tap = 0; tap < elementCount(kernel); ++tap) {
         int64_t offset = 0;

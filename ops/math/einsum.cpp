@@ -53,7 +53,7 @@ Tensor arrange(const Term& term, const std::string& wanted, const Device& device
         strides[order.find(term.letters[axis])] += sourceStrides[axis];
     }
     const Tensor ordered = order == term.letters ? term.tensor : device.copy(term.tensor, {shape, strides});
-    Shape summed = allAxes(ordered.rank());
+    Shape summed = indicesBelow(ordered.rank());
     summed.erase(summed.begin(), summed.begin() + std::ssize(wanted));
     shape.resize(wanted.size());
     return reduce(ordered, summed, Binary::Add, device).reshaped(shape);

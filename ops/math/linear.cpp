@@ -1,7 +1,7 @@
 #include "ops/families.h"
 #include "ops/primitives/composed.h"
 
-#include <cmath>
+#include <Eigen/LU>
 
 namespace opscope {
 namespace {
@@ -21,28 +21,6 @@ Data gemm(const OpCall& call)
     return {add(product, scaled(call.input(2), beta, call.device), call.device)};
 }
 
-/// By elimination with partial pivoting, in place.
-double determinantOf(std::span<double> matrix, int64_t size)
-{
-    const auto row = [&](int64_t index) { return matrix.subspan(index * size, size); };
-    double determinant = 1;
-    for (int64_t column = 0; column < size && determinant != 0; ++column) {
-        const int64_t pivot = std::ranges::max(std::views::iota(column, size), {},
-                                               [&](int64_t index) { return std::abs(row(index)[column]); });
-        if (pivot != column) {
-            std::ranges::swap_ranges(row(pivot), row(column));
-            determinant = -determinant;
-        }
-        determinant *= row(column)[column];
-        for (int64_t below = column + 1; below < size; ++below) {
-            const double factor = row(below)[column] / row(column)[column];
-            for (int64_t i = column; i < size; ++i)
-                row(below)[i] -= factor * row(column)[i];
-        }
-    }
-    return determinant;
-}
-
 Data determinant(const OpCall& call)
 {
     const Tensor& x = call.input(0);
@@ -54,7 +32,10 @@ Data determinant(const OpCall& call)
     std::vector<double> elements = toVector<double>(x);
     std::vector<double> determinants(elementCount(batch));
     for (int64_t item = 0; item < elementCount(batch); ++item)
-        determinants[item] = determinantOf(std::span(elements).subspan(item * size * size, size * size), size);
+        determinants[item] =
+            size == 0
+                ? 1
+                : Eigen::Map<Eigen::MatrixXd>(&elements[item * size * size], size, size).fullPivLu().determinant();
     return {Tensor::of(batch, determinants)};
 }
 

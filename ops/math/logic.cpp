@@ -42,8 +42,8 @@ void registerLogic(OpRegistry& registry)
     registry.addPortable("Not", AsGiven, invert);
     registry.addPortable("BitwiseNot", Reals, invert);
     registry.addPortable("BitShift", Reals, [](const OpCall& call) {
-        return combining(call.attribute<std::string>("direction") == "LEFT" ? Binary::ShiftLeft
-                                                                            : Binary::ShiftRight)(call);
+        return combining(call.choice("direction", {"LEFT", "RIGHT"}) == "LEFT" ? Binary::ShiftLeft
+                                                                               : Binary::ShiftRight)(call);
     });
     registry.addPortable("Where", AsGiven, [](const OpCall& call) -> Data {
         return {call.device.select(call.input(0), call.input(1), call.input(2))};

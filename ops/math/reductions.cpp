@@ -14,7 +14,7 @@ Data reduceCall(const Reducer& reducer, const OpCall& call)
     const Tensor& x = call.input(0);
     Shape axes = normalizeAxes(call.integers("axes", 1).value_or(Shape()), x.rank());
     if (axes.empty() && !call.flag("noop_with_empty_axes"))
-        axes = allAxes(x.rank());
+        axes = indicesBelow(x.rank());
     const Tensor result = reducer(x, axes, call.device);
     Shape shape;
     for (int64_t axis = 0; axis < x.rank(); ++axis) {

@@ -12,7 +12,7 @@ namespace {
 /// That costs the square of the length, which for the frames of audio models is less than it sounds.
 Tensor fourier(const Tensor& lanes, int64_t length, bool inverse, bool oneSided, const Workers& workers)
 {
-    const int64_t samples = lanes.shape().end()[-2];
+    const int64_t samples = std::min(lanes.shape().end()[-2], length); // Later ones take no part.
     const int64_t parts = lanes.shape().back();
     if (length < 1 || (parts != 1 && parts != 2))
         throw Error("needs a length above 0, and a last axis of 1 or 2");
@@ -35,7 +35,9 @@ Tensor fourier(const Tensor& lanes, int64_t length, bool inverse, bool oneSided,
         }
     }
     Shape shape(lanes.shape().begin(), lanes.shape().end() - 2);
-    const Tensor rows = convert(lanes, DType::Float64).reshaped({elementCount(shape), samples * parts});
+    const Tensor rows =
+        copyStrided(convert(lanes, DType::Float64),
+                    {{elementCount(shape), samples * parts}, {lanes.shape().end()[-2] * parts, 1}}, workers);
     shape.append_range(Shape{bins, outputParts});
     return matMul(rows, Tensor::of({samples * parts, bins * outputParts}, matrix), HostDevice(workers)).reshaped(shape);
 }
@@ -48,7 +50,7 @@ Data discreteFourier(const OpCall& call)
         normalizeAxis(call.has(2) ? toScalar<int64_t>(call.input(2)) : call.integer("axis", -2), x.rank());
     if (axis == x.rank() - 1)
         throw Error("the last axis holds real and imaginary parts, and cannot be transformed");
-    Shape order = allAxes(x.rank());
+    Shape order = indicesBelow(x.rank());
     std::swap(order[axis], order.end()[-2]);
     const bool toReal = call.flag("inverse") && call.flag("onesided");
     const int64_t length = call.has(1) ? toScalar<int64_t>(call.input(1))

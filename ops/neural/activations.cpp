@@ -8,7 +8,7 @@ namespace {
 
 Data gelu(const OpCall& call)
 {
-    const bool isExact = call.attribute<std::string>("approximate") != "tanh";
+    const bool isExact = call.choice("approximate", {"none", "tanh"}) != "tanh";
     return {call.device.map(isExact ? Unary::Gelu : Unary::TanhGelu, call.input(0))};
 }
 

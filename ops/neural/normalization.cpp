@@ -27,7 +27,7 @@ Data batchNormalization(const OpCall& call)
     Tensor variance = parameter(4);
     const Device& device = call.device;
     if (trains) {
-        Shape axes = allAxes(x.rank());
+        Shape axes = indicesBelow(x.rank());
         std::erase(axes, 1);
         mean = meanOver(x, axes, device);
         variance = meanOver(squared(subtract(x, mean, device), device), axes, device).reshaped({channels});
@@ -115,6 +115,8 @@ Data lpNormalization(const OpCall& call)
     const Tensor& x = call.input(0);
     const Device& device = call.device;
     const bool isEuclidean = call.integer("p") == 2;
+    if (!isEuclidean && call.integer("p") != 1)
+        throw Error("p must be 1 or 2");
     const Tensor sums = reduce(isEuclidean ? squared(x, device) : device.map(Unary::Abs, x), {call.axis(x.rank())},
                                Binary::Add, device);
     const Tensor norms = isEuclidean ? device.map(Unary::Sqrt, sums) : sums;

@@ -44,7 +44,7 @@ Data momentum(const OpCall& call)
     const auto rate = toScalar<double>(call.input(0));
     const double alpha = call.attribute<float>("alpha");
     const double beta = toScalar<int64_t>(call.input(1)) > 0 ? call.attribute<float>("beta") : 1;
-    const bool nesterov = call.attribute<std::string>("mode") == "nesterov";
+    const bool nesterov = call.choice("mode", {"standard", "nesterov"}) == "nesterov";
     return optimize(call, 1, [&](Element& e) {
         e.state[0] = alpha * e.state[0] + beta * e.gradient;
         e.value -= rate * (nesterov ? e.gradient + alpha * e.state[0] : e.state[0]);

@@ -19,7 +19,7 @@ Tensor spread(const Tensor& parameter, DType dtype, const Shape& shape, int64_t 
     if (blockSize <= 0)
         return values.rank() == 1 ? values.reshaped(alongAxis(shape[axis], axis, std::ssize(shape))) : values;
     requireRank(values, "a scale for blocks", std::ssize(shape), std::ssize(shape));
-    Shape blocks = allAxes(shape[axis]);
+    Shape blocks = indicesBelow(shape[axis]);
     for (int64_t& block : blocks)
         block /= blockSize;
     return take(values, axis, blocks);

@@ -165,7 +165,7 @@ Data recurrent(const OpCall& call)
     requireRank(call.input(2), "R", 3, 3);
     const auto inLayout = [&](const Tensor& x) { return call.flag("layout") ? transpose(x, {1, 0, 2}) : x; };
     const Tensor x = inLayout(call.input(0));
-    const auto& order = call.attribute<std::string>("direction");
+    const auto order = call.choice("direction", {"forward", "reverse", "bidirectional"});
     const int64_t directions = order == "bidirectional" ? 2 : 1;
     const int64_t hidden = call.integer("hidden_size", call.input(2).shape()[2]);
     const auto initial = [&](size_t slot) {

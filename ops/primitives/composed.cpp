@@ -14,14 +14,14 @@ Tensor broadcastTo(const Tensor& x, const Shape& shape, const Device& device)
 
 Tensor laneLast(const Tensor& x, int64_t axis, const Device& device)
 {
-    Shape order = allAxes(x.rank());
+    Shape order = indicesBelow(x.rank());
     std::rotate(order.begin() + axis, order.begin() + axis + 1, order.end());
     return axis == x.rank() - 1 ? x : transpose(x, order, device);
 }
 
 Tensor laneBack(const Tensor& x, int64_t axis, const Device& device)
 {
-    Shape order = allAxes(x.rank());
+    Shape order = indicesBelow(x.rank());
     std::rotate(order.begin() + axis, order.end() - 1, order.end());
     return axis == x.rank() - 1 ? x : transpose(x, order, device);
 }
@@ -75,7 +75,7 @@ Tensor reduce(const Tensor& x, Shape axes, Binary function, const Device& device
     Tensor source = x;
     int64_t firstAxis = axes.front();
     if (axes.back() - axes.front() + 1 != std::ssize(axes)) {
-        Shape order = allAxes(x.rank());
+        Shape order = indicesBelow(x.rank());
         std::ranges::stable_partition(order, [&](int64_t axis) { return !std::ranges::contains(axes, axis); });
         source = transpose(x, order, device);
         firstAxis = x.rank() - std::ssize(axes);

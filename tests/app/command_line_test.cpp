@@ -1,6 +1,7 @@
 #include "core/system/text_file.h"
 #include "tests/support/examples.h"
 
+#include <QDirIterator>
 #include <QImage>
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -8,15 +9,21 @@
 #include <QProcess>
 #include <QTest>
 
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+#include <csignal>
+
 using namespace opscope;
 
 class CommandLineTest : public QObject {
     Q_OBJECT
 
     /// Gives the exit status, and leaves both streams in `m_output`.
-    int opscope(const QString& arguments)
+    int opscope(const QString& arguments, const std::function<void()>& inChild = {})
     {
         QProcess process;
+        process.setChildProcessModifier(inChild);
         QProcessEnvironment environment; // As on a machine with no display and nothing activated.
         environment.insert("HOME", path(""));
         for (const char* name : {"LSAN_OPTIONS", "TSAN_OPTIONS"})
@@ -44,6 +51,7 @@ private slots:
     {
         m_scratch.model("right.onnx", classifier);
         m_scratch.model("wrong.onnx", classifierWithWrongPads());
+        m_scratch.npz("given.npz", {tensorsOf(m_scratch.model("kept/model.onnx", classifier))[0]});
     }
 
     void aRightModelHasNoFinding()
@@ -80,6 +88,9 @@ private slots:
         QTest::newRow("bad shape") << "run right.onnx --shape x=1x2" << "cannot have the shape 1x2";
         QTest::newRow("over the model") << "diff wrong.onnx --reference right.onnx --fix wrong.onnx"
                                         << "never written over";
+        QTest::newRow("over an input") << "run right.onnx --input x=given.npz --save given.npz" << "never written over";
+        QTest::newRow("over the reference")
+            << "extract wrong.onnx -r kept/model.onnx --node pool -o kept" << "never written over";
         QTest::newRow("no node") << "extract right.onnx --node nope --output out" << "has no node 'nope'";
         QTest::newRow("no display") << "right.onnx" << "there is no display";
     }
@@ -90,6 +101,70 @@ private slots:
         QFETCH(QString, message);
         QCOMPARE(opscope(arguments), 2);
         QVERIFY2(m_output.contains(message), qPrintable(m_output));
+    }
+
+    void aFullDiskLeavesWhatWasThere()
+    {
+        const auto fillDisk = [] {
+            std::signal(SIGXFSZ, SIG_IGN);
+            const rlimit room{500, 500};
+            setrlimit(RLIMIT_FSIZE, &room);
+        };
+        for (const auto& [arguments, file] : {std::pair{"diff right.onnx --json full/old.json", "old.json"},
+                                              {"run right.onnx --all-layers --save full/old.npz", "old.npz"},
+                                              {"diff wrong.onnx -r right.onnx --fix full/old.onnx", "old.onnx"},
+                                              {"extract right.onnx --node fc -o full", "model.onnx"}}) {
+            const auto old = m_scratch.write(std::string("full/") + file, "old");
+            QCOMPARE(opscope(arguments, fillDisk), 2);
+            QVERIFY2(m_output.contains("cannot be written"), qPrintable(m_output));
+            QCOMPARE(readText(old), "old");
+            remove(old);
+            QVERIFY(!QDirIterator(path("full"), QDir::Files | QDir::Hidden, QDirIterator::Subdirectories).hasNext());
+        }
+    }
+
+    void anInterruptedWriteLeavesNothing()
+    {
+        // A pipe that nobody reads holds the command up, with the first of its files drafted.
+        create_directories(m_scratch / "stopped");
+        QCOMPARE(mkfifo((m_scratch / "stopped/model.onnx").c_str(), 0600), 0);
+        const auto fileCount = [&] {
+            return std::ranges::count_if(std::filesystem::recursive_directory_iterator(m_scratch / "stopped"),
+                                         [](const auto& entry) { return entry.is_regular_file(); });
+        };
+        QProcess process;
+        process.setUnixProcessParameters(QProcess::UnixProcessFlag::ResetSignalHandlers);
+        process.start(qEnvironmentVariable("OPSCOPE_PROGRAM"),
+                      {"extract", path("right.onnx"), "--node", "fc", "-o", path("stopped")});
+        QTRY_COMPARE_WITH_TIMEOUT(fileCount(), 2, 60000);
+        kill(static_cast<pid_t>(process.processId()), SIGINT);
+        QVERIFY(process.waitForFinished());
+        QCOMPARE(fileCount(), 0);
+    }
+
+    /// In a console block, `$` starts a command, and what it prints follows. `…` stands for anything.
+    void theManualsExamplesPrintWhatItShows()
+    {
+        create_directory_symlink(std::filesystem::absolute("../resources/examples"), m_scratch / "examples");
+        create_directory_symlink(std::filesystem::absolute("../resources"), m_scratch / "resources");
+        QString manual = QString::fromStdString(readText("../README.md"));
+        for (const QFileInfo& page : QDir("../docs").entryInfoList({"*.md"}))
+            manual += QString::fromStdString(readText(page.filesystemFilePath()));
+        int commands = 0;
+        const QRegularExpression example(R"(^\$ opscope (.*)\n((?:(?!\$ |```).*\n)*))",
+                                         QRegularExpression::MultilineOption);
+        for (const QRegularExpressionMatch& match : example.globalMatch(manual)) {
+            QCOMPARE(opscope(match.captured(1)), match.captured(2).startsWith("1 finding") ? 1 : 0);
+            QStringList parts = match.captured(2).trimmed().split(u'…');
+            std::ranges::transform(parts, parts.begin(),
+                                   [](const QString& part) { return QRegularExpression::escape(part.trimmed()); });
+            QVERIFY2(m_output.contains(
+                         QRegularExpression("^" + parts.join(".*"), QRegularExpression::DotMatchesEverythingOption)),
+                     qPrintable(m_output));
+            ++commands;
+        }
+        QCOMPARE(commands, manual.count("\n$ "));
+        QVERIFY(commands > 0);
     }
 
     void describesModelsOperatorsAndBackends()

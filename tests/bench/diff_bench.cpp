@@ -1,5 +1,6 @@
 // Repeats a run or a diff in one process, as Restart does in the window, and prints each round's seconds.
 
+#include "app/process.h"
 #include "app/request_options.h"
 #include "app/terminal.h"
 #include "core/graph/model_file.h"

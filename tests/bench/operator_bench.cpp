@@ -1,5 +1,6 @@
 // Times a model's steps on cpu and on ort, by operator type, beside a warm run of the whole graph on ONNX Runtime.
 
+#include "app/process.h"
 #include "app/request_options.h"
 #include "app/terminal.h"
 #include "backends/ort/ort_values.h"

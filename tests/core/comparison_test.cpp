@@ -89,6 +89,50 @@ private slots:
                 results.layers.back().isolated->relativeL2 < 1e-6);
     }
 
+    void outputsAnswerToOutputs_data()
+    {
+        QTest::addColumn<QString>("ours");
+        QTest::addColumn<QString>("theirs");
+        QTest::addColumn<QString>("culprits");
+        QTest::newRow("added last step") << "(y) { t = Tanh (x) [last] y = Softmax (t) }" << "(y) { y = Tanh (x) }"
+                                         << "last";
+        QTest::newRow("lost last step") << "(a) { [last] a = Tanh (x) }" << "(b) { t = Tanh (x) b = Softmax (t) }"
+                                        << "last";
+        QTest::newRow("swapped") << "(a, b) { [one] a = Relu (x) [two] b = Tanh (x) }"
+                                 << "(a, b) { a = Tanh (x) b = Relu (x) }" << "one two";
+        QTest::newRow("renamed and reordered")
+            << "(a, b) { a = Relu (x) b = Tanh (x) }" << "(c, d) { c = Tanh (x) d = Relu (x) }" << "";
+    }
+
+    void outputsAnswerToOutputs()
+    {
+        QFETCH(QString, ours);
+        QFETCH(QString, theirs);
+        const std::string head = "g (float[4,16] x) => ";
+        QTEST(culpritsOf(resultsOf({.model = m_scratch.model("ours.onnx", head + ours.toStdString()),
+                                    .reference = m_scratch.model("theirs.onnx", head + theirs.toStdString())})),
+              "culprits");
+    }
+
+    void theOrderOfLikeNodesIsNoFault()
+    {
+        std::vector<std::string> nodes;
+        std::vector<std::string> weights;
+        for (int index = 0; index < 12; ++index) {
+            nodes.push_back(formatted("NAME{0} = Mul (x, w{0})", index));
+            weights.push_back(formatted("$w{}[16]", index));
+        }
+        const auto modelWith = [&](const std::string& name) {
+            const QString graph =
+                formatted("g (float[4,16] x) => (y) <{}> {{ {} y = Neg (NAME0) }}", joined(weights), joined(nodes, " "))
+                    .c_str();
+            return m_scratch.model(name + ".onnx", QString(graph).replace("NAME", name.c_str()).toStdString());
+        };
+        const auto ours = modelWith("forward");
+        std::ranges::reverse(nodes);
+        QCOMPARE(culpritsOf(resultsOf({.model = ours, .reference = modelWith("backward")})), "");
+    }
+
     void oneImplementationOnBothSidesChecksNothing()
     {
         const Results results =

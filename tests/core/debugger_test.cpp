@@ -7,6 +7,7 @@
 #include "core/tensor/convert.h"
 #include "tests/support/examples.h"
 
+#include <QJsonDocument>
 #include <QTest>
 
 using namespace opscope;
@@ -139,6 +140,22 @@ private slots:
         QVERIFY(loaded.breakpoints == saved.breakpoints);
         QCOMPARE(serializeWorkspace(loaded, elsewhere / ""), readText(m_scratch / "work.opscope"));
         QCOMPARE(culpritsOf(resultsOf(loaded.request)), "");
+    }
+
+    void aWorkspaceOfVersionOneOpensWhole()
+    {
+        const Scratch folder;
+        folder.model("model.onnx", R"(g (float[1,2,4,4] x) => (y) { [relu] r = Relu (x)
+            [pool] y = MaxPool <kernel_shape = [2, 2], strides = [2, 2]> (r) })");
+        const std::string stored = readText("core/stored/workspace_1.opscope");
+        const QString asWindowsSavesIt = u"\ufeff" + QString::fromStdString(stored).replace("\n", "\r\n");
+        const Workspace workspace = loadWorkspace(folder.write("模型.opscope", asWindowsSavesIt.toStdString()));
+        QVERIFY(workspace.lost.empty());
+        QCOMPARE(QJsonDocument::fromJson(serializeWorkspace(workspace, folder / "").c_str()),
+                 QJsonDocument::fromJson(stored.c_str()));
+        QVERIFY(failureOf([&] {
+                    parseWorkspace(replaced(stored, R"("input": 0)", R"("input": -1)"), folder / "");
+                }).contains("something that it does not have"));
     }
 
     void namesStayTextInReports()

@@ -104,8 +104,10 @@ private slots:
 
     void testDataFoldersAreSamples()
     {
+        Drafts drafts;
         for (const char* sample : {"data/test_data_set_0", "data/test_data_set_1"})
-            writeTestData(m_scratch / sample, "input", {""}, {m_tensor});
+            writeTestData(drafts, m_scratch / sample, "input", {""}, {m_tensor});
+        drafts.commit();
         const Inputs inputs = gatherInputs(*m_model, {.inputs = {{m_scratch / "data"}}}, nullptr);
         QCOMPARE(inputs.samples.size(), 2);
         QVERIFY(inputs.samples[1][0].tensor() == m_tensor);

@@ -1,3 +1,6 @@
+#include "core/graph/model_file.h"
+#include "core/job/workspace.h"
+#include "core/tensor/spool.h"
 #include "tests/support/examples.h"
 
 #include <QTest>
@@ -43,10 +46,18 @@ private slots:
             "machine's memory");
         row("OneHot", "g (int64[4000] x) => (y) <int64 d = {260000000}, float[2] v = {0, 1}> { y = OneHot (x, d, v) }",
             "machine's memory");
+        row("empty but vast",
+            "g (float[1] x) => (y) <int64[3] s = {1000000, 1000000, 0}> { e = ConstantOfShape (s)  y = Softmax (e) }",
+            "is empty, yet");
+        row("many axes", "g (int64[1000000] x) => (y) { y = ConstantOfShape (x) }", "the limit is 64");
+        row("block size", "g (float[1,4,2,2] x) => (y) { y = DepthToSpace <blocksize = 4294967296> (x) }",
+            "DepthToSpace");
+        row("unknown mode", R"(g (float[1,4,2,2] x) => (y) { y = DepthToSpace <blocksize = 2, mode = "dcr"> (x) })",
+            "it is one of DCR, CRD");
         row("padding",
             "g (float[1,1,4,4] x) => (y) { y = MaxPool <kernel_shape = [16000000, 16000000], pads = [8000000, 8000000, "
             "8000000, 8000000]> (x) }",
-            "machine's memory");
+            "a window of more than");
     }
 
     void refuses()
@@ -55,9 +66,55 @@ private slots:
         QFETCH(QString, message);
         const QString failure = failureOf([&] {
             const Environment environment = testEnvironment();
-            Debugger(prepare({}, modelOf(graph.toStdString()), nullptr, environment), environment).runToEnd();
+            const ModelPtr model = modelOf(graph.toStdString());
+            Debugger(prepare({.allowsFallback = false}, model, analyze(*model, {}, environment), environment),
+                     environment)
+                .runToEnd();
         });
         QVERIFY2(failure.contains(message), qPrintable(failure));
+    }
+
+    void aModelCutAnywhereIsRefused()
+    {
+        const Scratch scratch;
+        const std::string whole = modelOf("g (float[2] x) => (y) <$w[2]> { y = Add (x, w) }")->readSource();
+        // The file ends with the opset of a domain that it does not use, and is whole without that.
+        for (size_t length = 0; length < whole.rfind("local") - 4; ++length) {
+            const auto cut = scratch.write("cut.onnx", whole.substr(0, length));
+            QVERIFY2(failureOf([&] { resultsOf({.model = cut}); }).contains("cut.onnx"), QByteArray::number(length));
+        }
+    }
+
+    void aWeightOfNoTypeIsADefect()
+    {
+        std::string bytes = modelOf("g (float[1] x) => (y) <float[1] w = {2}> { y = Add (x, w) }")->readSource();
+        const std::string typeAndValues = "\x10\x01\x22\x04";
+        bytes[bytes.find(typeAndValues) + 1] = 0;
+        QVERIFY(failureOf([&] { requireRunnable(*decodeModel(bytes)); }).contains("no element type"));
+    }
+
+    void deeplyNestedJsonIsRefused()
+    {
+        const Scratch scratch;
+        const auto deep = scratch.write("deep.json", std::string(200000, '[') + std::string(200000, ']'));
+        const auto model = scratch.model("model.onnx", classifier);
+        for (const auto& read : std::initializer_list<std::function<void()>>{
+                 [&] { readPairMap(deep); }, [&] { loadWorkspace(deep); },
+                 [&] { resultsOf({.model = model, .reference = deep}); },
+                 [&] { resultsOf({.model = model, .backend = "npu", .simulator = {deep}}); }})
+            QVERIFY(failureOf(read).contains("nested more than 64 deep"));
+    }
+
+    void tensorsPastTheBudgetGoToDisk()
+    {
+        std::vector<LazyTensor> kept;
+        Spool spool(1 << 20);
+        for (unsigned seed = 0; seed < 3; ++seed) {
+            const Tensor tensor = randomTensor({seed == 0 ? 10 : 700, 1000}, seed);
+            kept.push_back(spool.keep(tensor));
+            QCOMPARE(kept.back().read().isSame(tensor), seed == 0);
+        }
+        QVERIFY(kept[1].read() == randomTensor({700, 1000}, 1) && kept[2].read() == randomTensor({700, 1000}, 2));
     }
 };
 

@@ -102,10 +102,9 @@ private slots:
     {
         const Scratch scratch;
         const ModelPtr model = loadModel(scratch.model("model.onnx", classifier));
-        saveModel(*model, {}, false, scratch / "copy.onnx");
+        saveModel(*model, {}, {}, scratch / "copy.onnx");
         QVERIFY(loadModel(scratch / "copy.onnx")->readSource() == model->readSource());
-        QVERIFY(
-            failureOf([&] { saveModel(*model, {}, false, scratch / "model.onnx"); }).contains("never written over"));
+        QVERIFY(failureOf([&] { saveModel(*model, {}, {}, scratch / "model.onnx"); }).contains("never written over"));
     }
 };
 

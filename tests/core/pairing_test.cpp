@@ -78,6 +78,31 @@ private slots:
                  "first second");
     }
 
+    void faultsInTwoHeadsOnOneUnpairedTrunkAreBothFound()
+    {
+        const std::string right = R"(g (float[8,16] x) => (a, b) { t = Tanh (x)
+            ["one"] a = LeakyRelu <alpha = 0.1> (t)  ["two"] b = Softmax <axis = 1> (t) })";
+        const auto wrong =
+            m_scratch.model("heads.onnx", replaced(replaced(right, "0.1", "0.3"), "axis = 1", "axis = 0"));
+        NamedData dump = tensorsOf(m_scratch.model("right_heads.onnx", right));
+        dump.erase(dump.begin() + 1);
+        QCOMPARE(culpritsOf(resultsOf({.model = wrong, .reference = m_scratch.npz("heads.npz", dump)})), "one two");
+    }
+
+    void anImagesLevelsDoNotMakeTheReferenceCoarse()
+    {
+        std::vector<float> pixels(1024);
+        for (auto [index, pixel] : pixels | std::views::enumerate)
+            pixel = static_cast<float>(index * 7 % 256) / 255;
+        const Tensor image = Tensor::of({1, 1024}, pixels);
+        const std::string right =
+            R"(g (float[1,1024] x) => (y) <$w[1024,10]> { ["fc"] y = Gemm <alpha = 1.0> (x, w) })";
+        const Data logits = runToEnd(planOf({.model = m_scratch.model("fc.onnx", right)})->program, {image});
+        QCOMPARE(culpritsOf(resultsOf({.model = m_scratch.model("scaled.onnx", replaced(right, "1.0>", "1.03>")),
+                                       .reference = m_scratch.npz("logits.npz", {{"x", image}, {"y", logits[0]}})})),
+                 "fc");
+    }
+
     void aFaultIsTracedIntoAGap()
     {
         const Results results =

@@ -25,7 +25,11 @@ void JobQueue::takeOver()
     const std::function<void()> action = std::move(m_handedOver.front());
     m_handedOver.pop_front();
     lock.unlock();
-    action();
+    try {
+        action();
+    } catch (const std::exception& failure) {
+        emit failed(failure.what()); // Qt's event loop must not see it.
+    }
 }
 
 JobQueue::~JobQueue()

@@ -1,5 +1,6 @@
 #include "views/common/rich_page.h"
 
+#include "views/common/text.h"
 #include "views/common/theme.h"
 
 #include <QEvent>
@@ -40,7 +41,12 @@ void RichPage::rebuild()
     const int scrolled = verticalScrollBar()->value();
     m_actions.clear();
     m_pictures.clear();
-    const QString html = compose();
+    QString html;
+    try {
+        html = compose();
+    } catch (const std::exception& failure) {
+        html = "<p>" + escaped(failure.what()) + "</p>";
+    }
     document()->clear();
     setHtml(html);
     verticalScrollBar()->setValue(scrolled);

@@ -17,7 +17,6 @@ public:
     explicit Theme(const QPalette& palette) : m_isDark(palette.window().color().lightness() < 128) {}
     static QPalette palette(bool isDark);
 
-    bool isDark() const { return m_isDark; }
     QColor canvas() const { return pick(0xf7f8fa, 0x191b20); }
     QColor card() const { return pick(0xffffff, 0x272a32); }
     QColor border() const { return pick(0xc3c8d1, 0x484e5b); }

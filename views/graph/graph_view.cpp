@@ -3,7 +3,6 @@
 #include "core/drawing/graph_layout.h"
 #include "views/common/text.h"
 
-#include <QKeyEvent>
 #include <QScopedValueRollback>
 #include <QToolTip>
 
@@ -12,18 +11,13 @@ namespace {
 
 constexpr size_t noUnit = -1;
 
-Selection selectionOf(const Box& box)
-{
-    return {box.node, box.value, box.block};
-}
-
 } // namespace
 
 GraphView::GraphView(Document& document, const RunController& run, QWidget* parent)
     : GraphCanvas(parent), m_document(document), m_run(run)
 {
+    connect(&document, &Document::modelAboutToChange, this, [this] { setScene(nullptr); });
     connect(&document, &Document::modelChanged, this, [this] {
-        setScene(nullptr);
         m_placer = std::make_shared<RankPlacer>();
         m_visits.clear();
         m_visit = 0;
@@ -205,100 +199,6 @@ void GraphView::goBy(int visits)
         m_document.select(m_visits[m_visit += visits]);
 }
 
-void GraphView::setFocusOn(Focus focus)
-{
-    m_focus = focus;
-    refreshOverlay();
-}
-
-void GraphView::setColouredByTime(bool isOn)
-{
-    m_isColouredByTime = isOn;
-    refreshOverlay();
-}
-
-void GraphView::refreshOverlay()
-{
-    if (!scene())
-        return;
-    const Drawing& drawing = scene()->drawing();
-    Overlay overlay{std::vector<Overlay::Marks>(drawing.boxes.size()), selectedBox(),
-                    m_run.site() ? boxOf(m_run.site()->node) : nullptr};
-    const auto marksOf = [&](NodeId node) -> Overlay::Marks& {
-        return overlay.boxes[boxOf(node) - drawing.boxes.data()];
-    };
-    for (const NodeId node : m_document.breakpoints().nodes)
-        marksOf(node).hasBreakpoint = true;
-    for (const Change& change : m_document.request().changes) {
-        for (const NodeId node : change.edits | std::views::keys)
-            marksOf(node).isEdited = true;
-        for (const NodeId node : change.backends | std::views::keys)
-            marksOf(node).isEdited = true;
-    }
-    const Selection& selection = m_document.selection();
-    if (selection.value != ValueId::None) {
-        overlay.highlighted = {selection.value};
-    } else if (selection.node != NodeId::None) {
-        overlay.highlighted = m_document.model()[selection.node].inputs;
-        overlay.highlighted.append_range(m_document.model()[selection.node].outputs);
-    }
-    addRunMarks(overlay);
-    addFocusMarks(overlay);
-    setOverlay(std::move(overlay));
-}
-
-void GraphView::addRunMarks(Overlay& overlay) const
-{
-    const Box* first = scene()->drawing().boxes.data();
-    std::vector<double> seconds(m_isColouredByTime ? overlay.boxes.size() : 0);
-    for (const Layer& layer : m_run.results().layers) {
-        const size_t box = boxOf(layer.site.node) - first;
-        // An Identity of a weight is drawn inside its reader, and its match would pass for the reader's.
-        if (layer.status < Status::Origin && weightBehind(m_document.model(), layer.value))
-            continue;
-        overlay.boxes[box].status = std::max(overlay.boxes[box].status, std::optional(layer.status));
-        overlay.boxes[box].fellBack |= !layer.record.fallbackReason.empty();
-        QRectF around = toQt(first[box].rect);
-        for (const NodeId partner : layer.record.partners | std::views::keys)
-            around |= toQt(boxOf(partner)->rect);
-        if (layer.record.fallbackReason.empty() && around != toQt(first[box].rect) &&
-            std::ranges::count(layer.site.iterations, 0) == std::ssize(layer.site.iterations))
-            overlay.fused.push_back(around);
-        if (m_isColouredByTime && layer.slot == 0)
-            seconds[box] += layer.record.seconds;
-    }
-    for (const Finding& finding : m_run.results().findings) {
-        if (finding.cause == "fusion")
-            overlay.boxes[boxOf(finding.site.node) - first].status = Status::Origin;
-    }
-    const double slowest = seconds.empty() ? 0 : std::ranges::max(seconds);
-    for (size_t box = 0; box < seconds.size() && slowest > 0; ++box)
-        overlay.boxes[box].heat = static_cast<float>(seconds[box] / slowest);
-}
-
-void GraphView::addFocusMarks(Overlay& overlay) const
-{
-    if (m_focus == Focus::Everything || !overlay.selected)
-        return;
-    const Model& model = m_document.model();
-    const Selection& selection = m_document.selection();
-    std::vector<ValueId> starts{selection.value};
-    for (const NodeId node :
-         selection.block != BlockId::None ? m_document.tree().nodesOf(selection.block) : std::vector{selection.node}) {
-        if (node != NodeId::None)
-            starts.append_range(model[node].outputs);
-    }
-    const IdVector<NodeId, bool> reached =
-        m_focus == Focus::Upstream ? upstreamOf(model, starts) : downstreamOf(model, starts);
-    const Drawing& drawing = scene()->drawing();
-    for (const auto& [box, marks] : std::views::zip(drawing.boxes, overlay.boxes))
-        marks.isDimmed = box.value == ValueId::None && &box != overlay.selected;
-    for (const Node& node : model.nodes) {
-        if (reached[node.id])
-            overlay.boxes[boxOf(node.id) - drawing.boxes.data()].isDimmed = false;
-    }
-}
-
 Selection GraphView::selectionAt(const QPointF& point) const
 {
     const Box* box = scene()->boxAt(point);
@@ -318,66 +218,6 @@ void GraphView::showTooltip(const QPointF& point, const QPoint& onScreen)
             formatted("{}\n{} {}", m_document.analysis()[under.value].name,
                       toString(m_document.analysis()[under.value]), m_document.analysis()[under.value].format.name());
     QToolTip::showText(onScreen, tooltipOf(qs(text)), this);
-}
-
-std::vector<const Box*> GraphView::neighboursOf(const Box& box, bool downwards) const
-{
-    const Drawing& drawing = scene()->drawing();
-    std::vector<const Box*> neighbours;
-    IdVector<ValueId, const Box*> sources(m_document.model().values.size());
-    for (const auto& [unit, index] : std::views::zip(m_document.tree().units, drawing.boxOfUnit)) {
-        const Box* reader = &drawing.boxes[index];
-        for (const Unit::Read& read : unit.reads) {
-            if (const Box* source = sources[read.value];
-                source && source != reader && (downwards ? source : reader) == &box)
-                neighbours.push_back(downwards ? reader : source);
-        }
-        for (const ValueId value : unit.writes)
-            sources[value] = reader;
-    }
-    return neighbours;
-}
-
-void GraphView::keyPressEvent(QKeyEvent* event)
-{
-    const int key = event->key();
-    const bool isArrow = key >= Qt::Key_Left && key <= Qt::Key_Down;
-    if (!scene() || scene()->drawing().boxes.empty() ||
-        (!isArrow && key != Qt::Key_Return && key != Qt::Key_Enter && key != Qt::Key_Escape)) {
-        GraphCanvas::keyPressEvent(event);
-        return;
-    }
-    const Box* from = selectedBox();
-    if (key == Qt::Key_Escape) {
-        isLayingOut() ? cancelLayout() : selectHere({});
-        return;
-    }
-    if (!isArrow) {
-        from && from->block != BlockId::None ? toggleSelected() : emit tensorActivated();
-        return;
-    }
-
-    const Drawing& drawing = scene()->drawing();
-    std::vector<const Box*> choices;
-    if (!from || from->kind == Box::Kind::Frame) {
-        choices = {&drawing.boxes[drawing.boxOfUnit[from ? m_document.tree()[from->block].begin : 0]]};
-    } else if (key == Qt::Key_Up || key == Qt::Key_Down) {
-        choices = neighboursOf(*from, key == Qt::Key_Down);
-    } else {
-        const QRectF side(key == Qt::Key_Left ? 0 : from->rect.right() + 1, from->rect.y,
-                          key == Qt::Key_Left ? from->rect.x - 1 : drawing.bounds.width, from->rect.height);
-        for (const size_t index : scene()->boxesIn(side)) {
-            if (drawing.boxes[index].kind != Box::Kind::Frame && &drawing.boxes[index] != from)
-                choices.push_back(&drawing.boxes[index]);
-        }
-    }
-    if (choices.empty())
-        return;
-    const Box* nearest = std::ranges::min(choices, {}, [&](const Box* box) {
-        return from ? (toQt(box->rect).center() - toQt(from->rect).center()).manhattanLength() : 0;
-    });
-    selectHere(selectionOf(*nearest));
-    reveal(toQt(nearest->rect));
 }
 
 } // namespace opscope

@@ -49,13 +49,19 @@ private:
     void layOut(std::function<void()> then = {});
     void setOpen(BlockId block, bool isOpen);
     void followSelection();
-    void refreshOverlay();
-    void addRunMarks(Overlay& overlay) const;
-    void addFocusMarks(Overlay& overlay) const;
     const Box* selectedBox() const;
     size_t unitOf(const Selection& selection) const;
     Selection selectionAt(const QPointF& point) const;
     void showTooltip(const QPointF& point, const QPoint& onScreen);
+    static Selection selectionOf(const Box& box) { return {box.node, box.value, box.block}; }
+
+    // graph_view_marks.cpp
+    void refreshOverlay();
+    void addRunMarks(Overlay& overlay) const;
+    void addFocusMarks(Overlay& overlay) const;
+
+    // graph_view_keys.cpp
+    void scrollByKey(int key);
     std::vector<const Box*> neighboursOf(const Box& box, bool downwards) const;
 
     Document& m_document;

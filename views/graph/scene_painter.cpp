@@ -133,7 +133,8 @@ private:
             fillRounded(clipped(rect), mixed(m_theme.canvas(), m_theme.accent(), 0.1),
                         QPen(m_theme.accent(), 0, Qt::DashLine), 9);
             if (m_scale >= smallTextScale)
-                write(m_fonts.small, m_theme.accent(), rect.right() + 5, rect.top(), titleHeight, "fused");
+                write(m_fonts.small, m_theme.accent(), rect.right() + 5, rect.top(), titleHeight,
+                      QObject::tr("fused").toStdString());
         }
     }
 
@@ -269,7 +270,7 @@ private:
         }
         if (marks.isEdited || marks.fellBack)
             write(m_fonts.small, marks.isEdited ? m_theme.accent() : m_theme.dimText(), rect.right() + 6, rect.top(),
-                  titleHeight, marks.isEdited ? "edited" : "fallback");
+                  titleHeight, (marks.isEdited ? QObject::tr("edited") : QObject::tr("fallback")).toStdString());
     }
 
     void outline(const Box* box, const QColor& colour, double margin)

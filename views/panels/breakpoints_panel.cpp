@@ -47,6 +47,16 @@ BreakpointsPanel::BreakpointsPanel(Document& document, QWidget* parent)
     connect(m_nodes, &QListWidget::itemActivated, this, [this](const QListWidgetItem* item) {
         m_document.select({static_cast<NodeId>(item->data(Qt::UserRole).toInt())});
     });
+    m_nodes
+        ->addAction(tr("Remove"), QKeySequence::Delete, this,
+                    [this] {
+                        if (const QListWidgetItem* item = m_nodes->currentItem())
+                            m_document.changeBreakpoints(
+                                [node = static_cast<NodeId>(item->data(Qt::UserRole).toInt())](
+                                    Breakpoints& breakpoints) { breakpoints.nodes.erase(node); });
+                    })
+        ->setShortcutContext(Qt::WidgetShortcut);
+    m_nodes->setContextMenuPolicy(Qt::ActionsContextMenu);
     connect(&document, &Document::breakpointsChanged, this, &BreakpointsPanel::load);
     load();
 }

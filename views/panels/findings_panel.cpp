@@ -3,6 +3,7 @@
 #include "core/report/text_report.h"
 #include "views/common/text.h"
 #include "views/common/theme.h"
+#include "views/common/wording.h"
 #include "views/tensor/heat_map.h"
 
 namespace opscope {
@@ -10,6 +11,7 @@ namespace {
 
 constexpr size_t mostShown = 30;
 constexpr QSize pictureSize(88, 88);
+constexpr QSize thinnestPicture(32, 32);
 
 /// Of the slice with the worst element.
 std::vector<QImage> picturesOf(const Datum& ours, const Datum& reference, const Format& format)
@@ -22,9 +24,14 @@ std::vector<QImage> picturesOf(const Datum& ours, const Datum& reference, const 
         return {};
     const auto [rows, columns] = naturalAxes(tensors.shape(), tensors.format());
     const Slice slice(tensors.shape(), rows, columns, coordinatesOf(metrics.worstElement, tensors.shape()));
-    return {std::from_range, tensors.sides() | std::views::transform([&](Side side) {
-                                 return thumbnailOf(tensors, side, slice, pictureSize);
-                             })};
+    const QSize fitted = QSizeF(static_cast<double>(slice.columns), static_cast<double>(slice.rows))
+                             .scaled(pictureSize, Qt::KeepAspectRatio)
+                             .toSize()
+                             .expandedTo({1, 1});
+    return {std::from_range,
+            tensors.sides() | std::views::transform([&](Side side) {
+                return thumbnailOf(tensors, side, slice, fitted).scaled(fitted.expandedTo(thinnestPicture));
+            })};
 }
 
 } // namespace
@@ -34,7 +41,7 @@ FindingsPanel::FindingsPanel(Document& document, RunController& run, QWidget* pa
 {
     connect(&run, &RunController::resultsChanged, this, [this] {
         if (m_run.results().findings.empty()) {
-            m_painter.cancel();
+            m_pictureMaker.cancel();
             m_evidence.clear();
         }
         invalidate();
@@ -47,12 +54,10 @@ QString FindingsPanel::compose()
     if (!results.plan)
         return "<p>" + dim(tr("Choose a reference, then press F5 to compare every layer with it, or F11 to step.")) +
                "</p>";
-    const bool hasCompared = results.count(Status::Unchecked) < std::ssize(results.layers);
-    const QString verdict =
-        !hasCompared && results.findings.empty() ? tr("Nothing compared") : qs(opscope::verdictOf(results));
+    const QString verdict = Wording::verdictOf(results);
     QString html = "<p style='font-size:large; font-weight:600'>" +
                    (results.isComplete ? verdict : tr("%1 so far").arg(verdict)) + "</p><p>" +
-                   dim(qs(statusCounts(results))) + "</p>";
+                   dim(Wording::statusCounts(results)) + "</p>";
     for (const Finding& finding : results.findings | std::views::take(mostShown))
         html += cardOf(finding);
     if (std::ranges::contains(results.findings, true, &Finding::isRepair) || !results.plan->program->edits.empty())
@@ -72,10 +77,9 @@ QString FindingsPanel::compose()
 
 const Layer* FindingsPanel::witnessOf(const Finding& finding) const
 {
-    const auto found = std::ranges::find_if(m_run.results().layers, [&](const Layer& layer) {
-        return layer.step == finding.step && layer.status >= Status::Drift;
-    });
-    return found == m_run.results().layers.end() ? nullptr : &*found;
+    const auto ofStep = std::ranges::equal_range(m_run.results().layers, finding.step, {}, &Layer::step);
+    const auto found = std::ranges::find_if(ofStep, [](const Layer& layer) { return layer.status >= Status::Drift; });
+    return found == ofStep.end() ? nullptr : &*found;
 }
 
 QString FindingsPanel::cardOf(const Finding& finding)
@@ -86,9 +90,8 @@ QString FindingsPanel::cardOf(const Finding& finding)
     QString html = "<p><b>" +
                    link(escaped(describe(model, finding.site)), [this, culprit] { m_document.select(culprit); }) +
                    "</b></p><p>" +
-                   dim(finding.isConfirmed          ? tr("%1, confirmed by replay").arg(qs(finding.cause))
-                       : finding.cause == "unknown" ? tr("cause unknown")
-                                                    : qs(finding.cause)) +
+                   dim(finding.isConfirmed ? tr("%1, confirmed by replay").arg(Wording::ofCause(finding.cause))
+                                           : Wording::ofCause(finding.cause)) +
                    "</p><p>" + escaped(finding.explanation) + ".</p>" + evidenceOf(finding);
     for (const std::string& detail : finding.details)
         html += "<p>" + dim(escaped(detail)) + "</p>";
@@ -97,11 +100,13 @@ QString FindingsPanel::cardOf(const Finding& finding)
 
     QStringList actions;
     if (finding.isRepair) {
-        actions << link("<b>" + tr("Apply") + "</b>",
-                        [this, change = Change{"repair of " + model[finding.site.node].title(), finding.edits}] {
-                            m_document.apply(change);
-                            m_run.resume();
-                        });
+        actions << link(
+            "<b>" + tr("Apply") + "</b>",
+            [this, change = Change{tr("repair of %1").arg(qs(model[finding.site.node].title())).toStdString(),
+                                   finding.edits}] {
+                m_document.apply(change);
+                m_run.resume();
+            });
     }
     if (const Layer* witness = witnessOf(finding)) {
         actions << link(tr("View the tensor"), [this, selection = Selection{witness->site.node, witness->value,
@@ -124,23 +129,16 @@ QString FindingsPanel::evidenceOf(const Finding& finding)
         return {};
     const auto [evidence, isNew] = m_evidence.try_emplace(finding.step);
     if (isNew) {
-        m_run.fetch(finding.step, this,
-                    [this, layer = *witness,
-                     isDump = m_run.results().plan->subject == Subject::Dump](const StepValues& values) {
-                        std::pair sides(values.replayed[layer.slot].isAbsent() ? values.ours[layer.slot]
-                                                                               : values.replayed[layer.slot],
-                                        values.theirs[layer.slot]);
-                        if (isDump)
-                            std::swap(sides.first, sides.second);
-                        m_painter.post(
-                            [this, sides, step = layer.step,
-                             format = m_document.analysis()[layer.value].format](const JobQueue::Context& job) {
-                                job.deliver([this, step, pictures = picturesOf(sides.first, sides.second, format)] {
-                                    m_evidence[step] = pictures;
-                                    invalidate();
-                                });
-                            });
-                    });
+        m_run.fetch(finding.step, this, [this, layer = *witness](const StepValues& values) {
+            const auto sides = m_run.sidesOf(values, layer.slot, true);
+            m_pictureMaker.post([this, sides, step = layer.step,
+                                 format = m_document.analysis()[layer.value].format](const JobQueue::Context& job) {
+                job.deliver([this, step, pictures = picturesOf(sides.first, sides.second, format)] {
+                    m_evidence[step] = pictures;
+                    invalidate();
+                });
+            });
+        });
     }
     QString cells;
     for (const auto& [index, image] : evidence->second | std::views::enumerate)

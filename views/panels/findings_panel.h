@@ -13,7 +13,7 @@ public:
     FindingsPanel(Document& document, RunController& run, QWidget* parent = nullptr);
 
     /// Whether pictures are still being made.
-    bool isDrawing() const { return m_painter.isBusy(); }
+    bool isDrawing() const { return m_pictureMaker.isBusy(); }
 
 signals:
     void tensorChosen();
@@ -31,7 +31,7 @@ private:
     Document& m_document;
     RunController& m_run;
     std::map<size_t, std::vector<QImage>> m_evidence; ///< By step; empty while they are being made.
-    JobQueue m_painter;
+    JobQueue m_pictureMaker;
 };
 
 } // namespace opscope

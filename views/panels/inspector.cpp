@@ -7,6 +7,7 @@
 #include "core/tensor/convert.h"
 #include "views/common/text.h"
 #include "views/common/theme.h"
+#include "views/common/wording.h"
 
 namespace opscope {
 namespace {
@@ -47,7 +48,7 @@ Inspector::Inspector(Document& document, const RunController& run, QWidget* pare
 QString Inspector::compose()
 {
     if (!m_document.isOpen())
-        return {};
+        return "<p>" + dim(tr("Open a model to inspect its nodes and tensors.")) + "</p>";
     const Selection& selection = m_document.selection();
     if (selection.node != NodeId::None)
         return nodePage(m_document.model()[selection.node]);
@@ -64,10 +65,10 @@ QString Inspector::nodeLink(NodeId node)
 QString Inspector::costRows(std::span<const NodeId> nodes)
 {
     const Cost cost = costOf(m_document.model(), m_document.analysis(), nodes);
-    return row(dim(tr("Work")), qs(withMagnitude(cost.operations, "FLOP")) +
-                                    (cost.isPartial ? dim(tr(", with unknown sizes as 1")) : "")) +
+    return row(dim(tr("Work")), qs(withMagnitude(cost.operations, "FLOP")) + " " +
+                                    (cost.isPartial ? dim(tr("(unknown sizes count as 1)")) : "")) +
            row(dim(tr("Parameters")),
-               qs(formatted("{} in {}", withMagnitude(cost.parameters), withMagnitude(cost.weightBytes, "B")))) +
+               tr("%1 in %2").arg(qs(withMagnitude(cost.parameters)), qs(withMagnitude(cost.weightBytes, "B")))) +
            row(dim(tr("Results")), qs(withMagnitude(cost.outputBytes, "B")));
 }
 
@@ -130,14 +131,15 @@ QString Inspector::verdictOf(ValueId value)
     const Results& results = m_run.results();
     QString rows =
         row(dim(tr("Status")), QString("<b style='color:%1'>%2</b> ")
-                                       .arg(Theme(palette()).of(layer->status).name(), qs(nameOf(layer->status))) +
+                                       .arg(Theme(palette()).of(layer->status).name(), Wording::of(layer->status)) +
                                    dim(escaped(layer->note)));
     if (!layer->site.iterations.empty())
         rows += row(dim(tr("Iteration")), qs(joined(layer->site.iterations, ".")));
     if (!layer->record.device.empty())
         rows += row(dim(tr("Ran on")),
-                    qs(formatted("{}{} in {:.3f} ms ", layer->record.device,
-                                 layer->record.simulation ? ", simulated" : "", 1000 * layer->record.seconds)) +
+                    (layer->record.simulation ? tr("%1, simulated in %2 ms") : tr("%1 in %2 ms"))
+                            .arg(escaped(layer->record.device), QString::number(1000 * layer->record.seconds, 'f', 3)) +
+                        " " +
                         dim(layer->record.isShapeArithmetic ? tr("shape arithmetic stays on the host")
                                                             : escaped(layer->record.fallbackReason)));
     if (const auto& simulation = layer->record.simulation; simulation && !layer->record.isDeferred) {
@@ -146,25 +148,22 @@ QString Inspector::verdictOf(ValueId value)
         rows += row(dim(tr("Estimated")), qs(summaryOf(simulation->estimate)));
     }
     if (const Pair* pair = results.pairOf(*layer); pair && results.plan->subject != Subject::Backend)
-        rows += row(dim(tr("Paired with")), escaped(pair->name) + dim(tr(", by %1").arg(qs(nameOf(pair->how)))));
+        rows += row(dim(tr("Paired with")), tr("%1 (by %2)").arg(escaped(pair->name), Wording::of(pair->how)));
     for (const auto& [name, metrics] :
          {std::pair(tr("Accumulated"), &layer->accumulated), {tr("Isolated"), &layer->isolated}}) {
         if (*metrics)
-            rows += row(dim(name), escaped(summaryOf(*metrics)) +
-                                       dim(qs(formatted(", max {:.3g}, {} out of tolerance", (*metrics)->maxAbs,
-                                                        withSeparators((*metrics)->outOfTolerance)))));
+            rows += row(dim(name), escaped(summaryOf(*metrics)) + " " +
+                                       dim(tr("(max %1, %2 out of tolerance)")
+                                               .arg(QString::number((*metrics)->maxAbs, 'g', 3),
+                                                    qs(withSeparators((*metrics)->outOfTolerance)))));
     }
     return heading(tr("Result") + "&nbsp;&nbsp;" + link(tr("View"), [this] { emit tensorChosen(); })) + table(rows);
 }
 
 QString Inspector::attributeRows(const Node& original)
 {
-    const Node* node = &original;
-    for (const Change& change : m_document.request().changes) {
-        if (const auto edit = change.edits.find(original.id);
-            edit != change.edits.end() && edit->second.core().node.opType == original.opType)
-            node = &edit->second.core().node;
-    }
+    const Edit* edit = m_document.request().standingEdit(original);
+    const Node* node = edit ? &edit->core().node : &original;
     std::set<std::string> names(std::from_range, node->attributes | std::views::transform(&Attribute::name));
     if (node->schema)
         names.insert_range(node->schema->attributes | std::views::transform(&Schema::AttributeSpec::name));
@@ -179,7 +178,7 @@ QString Inspector::attributeRows(const Node& original)
         if (value && !node->sets(name))
             text = dim(tr("%1, by default").arg(text));
         if (node != &original && value && (!before || *before != *value))
-            text = "<b>" + text + "</b>" + dim(tr(", edited"));
+            text = "<b>" + text + "</b> " + dim(tr("(edited)"));
         rows += row(link(escaped(name), [this, name] { emit attributeChosen(name); }), text);
     }
     return rows.isEmpty() ? rows : heading(tr("Attributes")) + table(rows);
@@ -209,8 +208,7 @@ QString Inspector::nodePage(const Node& node)
             html += "<p style='color:" + Theme(palette()).of(Status::Inherited).name() + "'>" +
                     escaped(problem.message) + "</p>";
     }
-    const ValueId selected = m_document.selection().value;
-    html += verdictOf(selected != ValueId::None || node.outputs.empty() ? selected : node.outputs[0]);
+    html += verdictOf(m_document.selectedValue());
     html += attributeRows(node);
     html += heading(tr("Inputs")) + valueRows(node.inputs, node.schema ? &node.schema->inputs : nullptr);
     if (!node.captures.empty())
@@ -227,12 +225,13 @@ QString Inspector::valuePage(const Value& value)
         row(dim(tr("Format")),
             escaped(desc.format.name()) + "&nbsp;&nbsp;" + link(tr("Change"), [this] { emit formatChosen(); }));
     if (desc.quantization && !desc.quantization->scales.empty() && !desc.quantization->zeroPoints.empty())
-        rows += row(dim(tr("Quantized")),
-                    qs(formatted("scale {:.6g}, zero point {}{}", desc.quantization->scales[0],
-                                 desc.quantization->zeroPoints[0],
-                                 desc.quantization->scales.size() > 1
-                                     ? formatted(", and others along axis {}", desc.quantization->axis)
-                                     : "")));
+        rows +=
+            row(dim(tr("Quantized")),
+                tr("scale %1, zero point %2").arg(desc.quantization->scales[0]).arg(desc.quantization->zeroPoints[0]) +
+                    " " +
+                    (desc.quantization->scales.size() > 1
+                         ? dim(tr("(and others along axis %1)").arg(desc.quantization->axis))
+                         : ""));
     if (value.producer != NodeId::None)
         rows += row(dim(tr("Made by")), nodeLink(value.producer));
     for (const NodeId reader : value.readers | std::views::take(mostListed))

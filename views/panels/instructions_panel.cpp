@@ -100,11 +100,7 @@ QCheckBox* InstructionsPanel::makeSwitch(const char* name, const QString& text, 
 
 void InstructionsPanel::follow()
 {
-    const Selection& selection = m_document.selection();
-    const bool isOfNode =
-        m_document.isOpen() && selection.node != NodeId::None && !m_document.model()[selection.node].outputs.empty();
-    const Layer* layer =
-        m_run.layerOf(isOfNode ? m_document.model()[selection.node].outputs[0] : selection.value, selection.step);
+    const Layer* layer = m_run.layerOf(m_document.selectedValue(), m_document.selection().step);
     const auto simulation = layer ? layer->record.simulation : nullptr;
     m_summary->setText(
         simulation

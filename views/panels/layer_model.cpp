@@ -3,6 +3,7 @@
 #include "core/report/error_scale.h"
 #include "views/common/text.h"
 #include "views/common/theme.h"
+#include "views/common/wording.h"
 
 #include <QGuiApplication>
 
@@ -65,16 +66,23 @@ QString LayerModel::textOf(const Layer& layer, int row, int column) const
                                   : QString::number(*number, 'g', 2);
     const Pair* pair = results.pairOf(layer);
     switch (column) {
-    case Verdict: return qs(nameOf(layer.status));
+    case Verdict: return Wording::of(layer.status);
     case Type: return qs(node.opType);
-    case Name:
-        return qs(node.label + (layer.slot > 0 ? formatted(", output {}", layer.slot) : "") +
-                  (layer.site.iterations.empty() ? "" : ", iteration " + joined(layer.site.iterations, ".")) +
-                  (layer.site.sample > 0 ? formatted(", sample {}", layer.site.sample) : ""));
+    case Name: {
+        QStringList parts{qs(node.label)};
+        if (layer.slot > 0)
+            parts << tr("output %1").arg(layer.slot);
+        if (!layer.site.iterations.empty())
+            parts << tr("iteration %1").arg(qs(joined(layer.site.iterations, ".")));
+        if (layer.site.sample > 0)
+            parts << tr("sample %1").arg(layer.site.sample);
+        return parts.join(", ");
+    }
     case Size: return layer.shape ? qs(toString(*layer.shape)) : QString();
     case Device:
-        return qs(results.labelledDevice(layer)) + (layer.record.fallbackReason.empty() ? "" : tr(" (fallback)"));
-    case Reference: return pair ? tr("%1 (by %2)").arg(qs(pair->name), qs(nameOf(pair->how))) : QString();
+        return (layer.record.fallbackReason.empty() ? QString("%1") : tr("%1 (fallback)"))
+            .arg(qs(results.labelledDevice(layer)));
+    case Reference: return pair ? tr("%1 (by %2)").arg(qs(pair->name), Wording::of(pair->how)) : QString();
     default: return {};
     }
 }

@@ -1,6 +1,7 @@
 #include "views/panels/layers_panel.h"
 
 #include "views/common/text.h"
+#include "views/common/wording.h"
 #include "views/panels/error_chart.h"
 
 #include <QComboBox>
@@ -22,6 +23,7 @@ LayersPanel::LayersPanel(Document& document, const RunController& run, QWidget* 
 {
     m_byStatus.setSourceModel(&m_layers);
     m_byStatus.setFilterKeyColumn(LayerModel::Verdict);
+    m_byStatus.setFilterRole(LayerModel::sortRole);
     m_shown.setSourceModel(&m_byStatus);
     m_shown.setFilterKeyColumn(-1);
     m_shown.setFilterCaseSensitivity(Qt::CaseInsensitive);
@@ -44,10 +46,12 @@ LayersPanel::LayersPanel(Document& document, const RunController& run, QWidget* 
     filter->setPlaceholderText(tr("Filter layers"));
     filter->setClearButtonEnabled(true);
     auto* statuses = new QComboBox;
+    statuses->setObjectName("statusFilter");
+    statuses->setToolTip(tr("Show only the layers of one status"));
     statuses->addItem(tr("All"), "");
-    statuses->addItem(tr("Checked"), "^(?!unchecked)");
+    statuses->addItem(tr("Checked"), QString("[^%1]").arg(std::to_underlying(Status::Unchecked)));
     for (const Status status : allStatuses)
-        statuses->addItem(qs(nameOf(status)), qs(nameOf(status)));
+        statuses->addItem(Wording::of(status), QString::number(std::to_underlying(status)));
     auto* overview = new QWidget;
     auto* layout = new QGridLayout(overview);
     layout->setContentsMargins(4, 4, 4, 0);
@@ -58,6 +62,7 @@ LayersPanel::LayersPanel(Document& document, const RunController& run, QWidget* 
     layout->setRowStretch(1, 1);
     addWidget(overview);
     addWidget(m_table);
+    setFocusProxy(m_table);
     setSizes({1000, 2400});
 
     connect(filter, &QLineEdit::textChanged, &m_shown, &QSortFilterProxyModel::setFilterFixedString);
@@ -85,11 +90,7 @@ void LayersPanel::choose(size_t index)
 
 void LayersPanel::followSelection()
 {
-    const Selection& selection = m_document.selection();
-    const bool isOfNode = selection.value == ValueId::None && selection.node != NodeId::None &&
-                          !m_document.model()[selection.node].outputs.empty();
-    const Layer* layer =
-        m_run.layerOf(isOfNode ? m_document.model()[selection.node].outputs[0] : selection.value, selection.step);
+    const Layer* layer = m_run.layerOf(m_document.selectedValue(), m_document.selection().step);
     const auto row = layer ? std::optional<size_t>(layer - m_run.results().layers.data()) : std::nullopt;
     m_chart->setCurrent(row);
     const QScopedValueRollback following(m_isFollowing, true);

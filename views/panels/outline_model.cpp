@@ -1,5 +1,6 @@
 #include "views/panels/outline_model.h"
 
+#include "core/drawing/captions.h"
 #include "views/common/text.h"
 #include "views/common/theme.h"
 
@@ -73,8 +74,14 @@ QVariant OutlineModel::data(const QModelIndex& index, int role) const
     const Node* node = item.node == NodeId::None ? nullptr : &(*m_open.model)[item.node];
     if (role == Qt::DecorationRole)
         return node ? QVariant(Theme(QGuiApplication::palette()).of(traitsOf(*node).category)) : QVariant();
-    if (node)
-        return role == Qt::ToolTipRole ? tooltipOf(qs(node->title())) : qs(m_found ? node->label : node->opType);
+    if (node && role == Qt::ToolTipRole)
+        return tooltipOf(qs(node->title()));
+    if (node) {
+        const std::string name = localName(*node);
+        const bool saysMore =
+            !name.starts_with(node->opType) && name != (*m_open.tree)[m_open.tree->blockOf(node->id)].name;
+        return qs(m_found ? node->label : saysMore ? node->opType + "  " + name : node->opType);
+    }
     const std::string& name =
         item.block != BlockId::None ? (*m_open.tree)[item.block].name : (*m_open.model)[item.value].name();
     return role == Qt::ToolTipRole ? tooltipOf(qs(name)) : qs(name);

@@ -114,7 +114,7 @@ void OutlinePanel::search()
                 *descriptions << descriptionOf(open, node);
             job.deliver([this, open, found = nodesMatching(query, *descriptions, job.stop())] {
                 m_outline.display(open, found);
-                m_count->setText(qs(counted(std::ssize(found), "node")));
+                m_count->setText(tr("Nodes found: %1").arg(found.size()));
             });
         });
 }

@@ -42,8 +42,8 @@ QString PrecisionPanel::compose()
         return "<p>" + dim(tr("Running the model once for each step…")) + " " +
                link(tr("Cancel"), [this] { m_ranker.cancel(); }) + "</p>";
     if (!m_ranking)
-        return "<p>" + link(tr("Rank the steps"), [this] { rank(); }) + " " +
-               dim(tr("by what their rounding costs the outputs, on a backend such as npu:int8 or cuda:f16.")) +
+        return "<p>" + link(tr("Rank the steps"), [this] { rank(); }) + "</p><p>" +
+               dim(tr("See what each step's rounding costs the outputs, on a backend such as npu:int8 or cuda:f16.")) +
                "</p><p>" + m_failure.toHtmlEscaped() + "</p>";
 
     const Model& model = m_document.model();
@@ -51,17 +51,18 @@ QString PrecisionPanel::compose()
     for (const auto& [place, step] :
          m_ranking->steps | std::views::take(m_ranking->kept + mostOthersShown) | std::views::enumerate) {
         const NodeId first = step.nodes[0];
-        rows +=
-            row(QString::number(step.cost, 'g', 2),
-                link(escaped(model[first].title()), [this, first] { m_document.select({first}); }) +
-                    (std::cmp_less(place, m_ranking->kept) ? dim(tr(", keep on %1").arg(qs(m_ranking->finer))) : ""));
+        rows += row(QString::number(step.cost, 'g', 2),
+                    link(escaped(model[first].title()), [this, first] { m_document.select({first}); }) +
+                        (std::cmp_less(place, m_ranking->kept)
+                             ? " " + dim(tr("(keep on %1)").arg(escaped(m_ranking->finer)))
+                             : ""));
     }
     const auto apply = [this] {
         m_document.apply(m_ranking->change());
         m_run.resume();
     };
     return "<p>" + escaped(proposalOf(*m_ranking)) + " " + (m_ranking->kept > 0 ? link(tr("Apply"), apply) : "") +
-           "</p>" + heading(tr("The error with each step alone on %1").arg(qs(m_ranking->coarse))) + table(rows);
+           "</p>" + heading(tr("The error with each step alone on %1").arg(escaped(m_ranking->coarse))) + table(rows);
 }
 
 } // namespace opscope

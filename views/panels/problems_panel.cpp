@@ -35,10 +35,10 @@ QString ProblemsPanel::compose()
     const std::string& backend = m_document.request().backend;
     if (const BackendCatalog& backends = *m_document.environment().backends; backends.has(backend)) {
         for (const auto& [reason, nodes] : unsupportedNodes(m_document.model(), *backends.get(backend)))
-            rows +=
-                line(theme.dimText(), tr("fallback"),
-                     escaped(formatted("{} cannot run {}: {}", backend, counted(std::ssize(nodes), "node"), reason)),
-                     nodes[0]);
+            rows += line(theme.dimText(), tr("fallback"),
+                         tr("%1 cannot run %2 of the nodes: %3")
+                             .arg(escaped(backend), QString::number(nodes.size()), escaped(reason)),
+                         nodes[0]);
     }
     if (m_document.problems().size() > mostShown)
         rows += row({}, dim(tr("There are more; opscope info --json lists them all.")));

@@ -39,15 +39,12 @@ void TensorPanel::follow()
         return;
     const Model& model = m_document.model();
     const Selection& selection = m_document.selection();
-    const NodeId node = selection.block != BlockId::None && m_document.tree()[selection.block].nodeCount > 0
-                            ? m_document.tree().nodesOf(selection.block).back()
-                            : selection.node;
-    const ValueId id = selection.value != ValueId::None || node == NodeId::None || model[node].outputs.empty()
-                           ? selection.value
-                           : model[node].outputs[0];
+    const ValueId id = m_document.selectedValue();
+    const int sample = m_run.site() ? m_run.site()->sample : 0;
     const Layer* layer = m_run.layerOf(id, selection.step);
     const PlanPtr& plan = m_run.results().plan;
-    if (const std::tuple shown(id, layer ? layer->step : -1, plan, m_isolated->isChecked(), m_physical->isChecked());
+    if (const std::tuple shown(id, layer ? layer->step : -1 - sample, plan, m_isolated->isChecked(),
+                               m_physical->isChecked());
         std::exchange(m_shown, shown) == shown)
         return;
 
@@ -65,8 +62,7 @@ void TensorPanel::follow()
         display(qs(weight->name()), m_document.analysis()[id].format,
                 [lazy = *weight->weight] { return std::pair(Datum(lazy.read()), Datum()); });
     } else if (plan && input != model.main().inputs.end()) {
-        const Datum& datum =
-            plan->inputs.samples[m_run.site() ? m_run.site()->sample : 0][input - model.main().inputs.begin()];
+        const Datum& datum = plan->inputs.samples[sample][input - model.main().inputs.begin()];
         display(qs(model[id].name()), m_document.analysis()[id].format, [datum] { return std::pair(datum, Datum()); });
     } else {
         displayMessage(tr("%1 has not been computed yet. Run to it with Ctrl+F10.").arg(qs(model[id].name())));
@@ -75,21 +71,19 @@ void TensorPanel::follow()
 
 void TensorPanel::showLayer(const Layer& layer)
 {
+    if (m_run.canPause()) // It waits its turn, and another tensor must not pass for it meanwhile.
+        displayMessage(tr("%1 will be shown when the run stops.").arg(qs(m_document.model()[layer.value].name())));
     m_run.fetch(
         layer.step, this, [this, id = layer.value, slot = layer.slot, asked = m_shown](const StepValues& values) {
             if (asked != m_shown)
                 return;
-            const bool isIsolated =
-                (m_isolated->isChecked() || values.ours[slot].isAbsent()) && !values.replayed[slot].isAbsent();
-            std::pair sides(isIsolated ? values.replayed[slot] : values.ours[slot], values.theirs[slot]);
+            const auto sides = m_run.sidesOf(values, slot, m_isolated->isChecked());
             const auto* held = sides.first.isTensor()
                                    ? dynamic_cast<const PhysicalStorage*>(sides.first.tensor().storage().get())
                                    : nullptr;
             if (held && m_physical->isChecked())
                 return display(qs(m_document.model()[id].name()), {},
                                [stored = held->physical()] { return std::pair(Datum(stored), Datum()); });
-            if (m_run.results().plan->subject == Subject::Dump && !sides.second.isAbsent())
-                std::swap(sides.first, sides.second);
             display(qs(m_document.model()[id].name()), m_document.analysis()[id].format, [sides] { return sides; });
         });
 }

@@ -2,6 +2,7 @@
 
 #include "core/diagnose/static_warnings.h"
 #include "core/graph/model_file.h"
+#include "core/system/cancellation.h"
 #include "views/common/text.h"
 
 namespace opscope {
@@ -31,12 +32,14 @@ void Document::load(const std::filesystem::path& source, std::function<Workspace
 {
     m_loader.replace([this, source, read = std::move(read), environment = m_environment](const JobQueue::Context& job) {
         const Workspace workspace = read();
+        throwIfStopped(job.stop());
         const Model& model = *workspace.model;
         const OpenModel open{workspace.model, analyze(model, workspace.request.assumptions, environment),
                              std::make_shared<BlockTree>(model)};
         job.deliver([this, source, workspace, open, problems = structuralProblems(model, *open.analysis)] {
             m_analyzer.cancel();
             m_weightChecker.cancel();
+            emit modelAboutToChange();
             m_open = open;
             m_source = source;
             m_problems = problems;
@@ -133,6 +136,16 @@ void Document::changeBreakpoints(const std::function<void(Breakpoints&)>& change
 {
     change(m_breakpoints);
     emit breakpointsChanged();
+}
+
+ValueId Document::selectedValue() const
+{
+    const NodeId node = m_selection.block != BlockId::None && tree()[m_selection.block].nodeCount > 0
+                            ? tree().nodesOf(m_selection.block).back()
+                            : m_selection.node;
+    return m_selection.value != ValueId::None || node == NodeId::None || model()[node].outputs.empty()
+               ? m_selection.value
+               : model()[node].outputs[0];
 }
 
 void Document::select(const Selection& selection)

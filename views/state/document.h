@@ -63,10 +63,13 @@ public:
     void changeBreakpoints(const std::function<void(Breakpoints&)>& change);
 
     const Selection& selection() const { return m_selection; }
+    /// The selected tensor, or else the first output of the selected node, or of the selected block's last node.
+    ValueId selectedValue() const;
     void select(const Selection& selection);
 
 signals:
-    /// Every id from before is void.
+    /// Whoever holds ids of the old model must drop them now, before anyone hears of the new one.
+    void modelAboutToChange();
     void modelChanged();
     void analysisChanged();
     void problemsChanged();

@@ -8,8 +8,14 @@
 namespace opscope {
 namespace {
 
-constexpr std::chrono::milliseconds publishingInterval{40};
+constexpr int64_t memoryBudget = 1L << 30;
 constexpr std::chrono::milliseconds shortStep{80};
+
+/// The views look over every layer at each update, so a long run updates them less often.
+std::chrono::steady_clock::time_point nextUpdate(const Results& results)
+{
+    return std::chrono::steady_clock::now() + std::chrono::milliseconds(40 + results.layers.size() / 500);
+}
 
 bool isWithin(const Model& model, NodeId node, NodeId owner)
 {
@@ -27,8 +33,7 @@ public:
         : m_controller(controller),
           m_request(controller.m_document.request()),
           m_model(controller.m_document.opened().model),
-          m_environment(controller.m_document.environment()),
-          m_memoryBudget(controller.m_memoryBudget)
+          m_environment(controller.m_document.environment())
     {}
 
     bool hasStarted() const { return m_debugger.has_value(); }
@@ -44,19 +49,19 @@ public:
     {
         if (!m_debugger)
             m_debugger.emplace(prepare(m_request, m_model, nullptr, m_environment, job.stop()), m_environment,
-                               m_memoryBudget);
+                               memoryBudget);
         return *m_debugger;
     }
 
     std::optional<std::string> run(const Arrival& arrived, const Breakpoints& breakpoints, const JobQueue::Context& job)
     {
-        auto due = std::chrono::steady_clock::now() + publishingInterval;
+        auto due = nextUpdate(debugger(job).results());
         return debugger(job).run(
             arrived, breakpoints,
             [&](const StepResult&) {
                 if (std::chrono::steady_clock::now() >= due) {
                     publish(job);
-                    due = std::chrono::steady_clock::now() + publishingInterval;
+                    due = nextUpdate(m_debugger->results());
                 }
             },
             job.stop());
@@ -92,19 +97,19 @@ private:
     Request m_request;
     ModelPtr m_model;
     Environment m_environment;
-    int64_t m_memoryBudget;
     std::optional<Debugger> m_debugger;
 };
 
-RunController::RunController(Document& document, int64_t memoryBudget)
-    : m_document(document), m_memoryBudget(memoryBudget)
+RunController::RunController(Document& document) : m_document(document)
 {
     m_shortStep.setSingleShot(true);
     m_shortStep.setInterval(shortStep);
     connect(&m_shortStep, &QTimer::timeout, this, &RunController::busyChanged);
-    connect(&m_worker, &JobQueue::failed, this, &RunController::failed);
-    connect(&m_worker, &JobQueue::busyChanged, this, &RunController::busyChanged);
-    connect(&document, &Document::modelChanged, this, &RunController::restart);
+    for (const JobQueue* queue : {&m_worker, &m_writer}) {
+        connect(queue, &JobQueue::failed, this, &RunController::failed);
+        connect(queue, &JobQueue::busyChanged, this, &RunController::busyChanged);
+    }
+    connect(&document, &Document::modelAboutToChange, this, &RunController::restart);
     connect(&document, &Document::requestChanged, this, &RunController::restart);
     connect(&document, &Document::whatIfChanged, this, &RunController::runTo);
 }
@@ -157,7 +162,7 @@ void RunController::runUntil(std::function<Arrival(const Site&)> arrivalFrom)
         const Arrival arrived = arrivalFrom(debugger.site());
         const Model& model = debugger.results().plan->model();
         if (isFresh && !arrived && breakpoints.stopsBefore(model[debugger.site().node]))
-            return "Breakpoint at " + describe(model, debugger.site());
+            return tr("Breakpoint at %1").arg(qs(describe(model, debugger.site()))).toStdString();
         return engine.run([&](const Site& site) { return arrived && !engine.isWithinStep() && arrived(site); },
                           breakpoints, job);
     });
@@ -258,14 +263,23 @@ void RunController::fetch(size_t step, QObject* receiver, std::function<void(con
     });
 }
 
-void RunController::inBackground(std::function<std::string(const Results&, const std::stop_token&)> work)
+void RunController::inBackground(std::function<QString(const Results&, const std::stop_token&)> work)
 {
-    if (!m_engine)
-        m_engine = std::make_shared<Engine>(*this);
-    m_worker.postUninterruptible([this, engine = m_engine, work = std::move(work)](const JobQueue::Context& job) {
-        job.deliver(
-            [this, message = work(engine->debugger(job).results(), job.stop())] { emit reported(qs(message)); });
+    m_writer.post([this, results = m_results, request = m_document.request(), model = m_document.opened().model,
+                   environment = m_document.environment(), work = std::move(work)](const JobQueue::Context& job) {
+        const QString message = work(
+            results.plan ? results : Results{prepare(request, model, nullptr, environment, job.stop())}, job.stop());
+        job.deliver([this, message] { emit reported(message); });
     });
+}
+
+std::pair<Datum, Datum> RunController::sidesOf(const StepValues& values, size_t slot, bool isIsolated) const
+{
+    const bool takesReplay = (isIsolated || values.ours[slot].isAbsent()) && !values.replayed[slot].isAbsent();
+    const Datum& ours = takesReplay ? values.replayed[slot] : values.ours[slot];
+    const Datum& theirs = values.theirs[slot];
+    return m_results.plan->subject == Subject::Dump && !theirs.isAbsent() ? std::pair(theirs, ours)
+                                                                          : std::pair(ours, theirs);
 }
 
 } // namespace opscope

@@ -13,19 +13,17 @@ class RunController : public QObject {
     Q_OBJECT
 
 public:
-    static constexpr int64_t defaultMemoryBudget = 1L << 30;
-
-    explicit RunController(Document& document, int64_t memoryBudget = defaultMemoryBudget);
+    explicit RunController(Document& document);
 
     const Results& results() const { return m_results; }
     /// The step that is due, once the run has started and until it ends.
     const std::optional<Site>& site() const { return m_site; }
     size_t position() const { return m_position; }
     double progress() const { return m_progress; }
-    bool isBusy() const { return m_worker.isBusy(); }
+    bool isBusy() const { return m_worker.isBusy() || m_writer.isBusy(); }
     /// Not during a short step, as a toolbar that changes makes the whole window lay itself out again.
-    bool canPause() const { return isBusy() && !m_shortStep.isActive(); }
-    /// The latest layer of a tensor, or the one of this step. Null if there is none.
+    bool canPause() const { return m_worker.isBusy() && !m_shortStep.isActive(); }
+    /// The latest layer of a tensor, up to this step. Null if there is none.
     const Layer* layerOf(ValueId value, std::optional<size_t> step = {}) const;
 
     void step();
@@ -42,10 +40,12 @@ public:
     void pause() { m_worker.interrupt(); }
     void restart();
 
+    /// The side under test and then the reference. If `isIsolated`, ours is computed from the other side's inputs.
+    std::pair<Datum, Datum> sidesOf(const StepValues& values, size_t slot, bool isIsolated) const;
     /// Gives a step's tensors to `receive`, on this thread, unless `receiver` or the run has gone by then.
     void fetch(size_t step, QObject* receiver, std::function<void(const StepValues&)> receive);
-    /// Runs `work` on the worker, and reports the text that it gives.
-    void inBackground(std::function<std::string(const Results&, const std::stop_token&)> work);
+    /// Runs `work` on the results so far, and reports the text that it gives. No later change cancels it.
+    void inBackground(std::function<QString(const Results&, const std::stop_token&)> work);
 
 signals:
     /// The layers from `firstLayer` on are new, changed or gone.
@@ -66,7 +66,6 @@ private:
     void runUntil(std::function<Arrival(const Site&)> arrivalFrom);
 
     Document& m_document;
-    int64_t m_memoryBudget;
     std::shared_ptr<Engine> m_engine;
     Results m_results;
     std::optional<Site> m_site;
@@ -74,6 +73,7 @@ private:
     double m_progress = 0;
     QTimer m_shortStep;
     JobQueue m_worker;
+    JobQueue m_writer;
 };
 
 } // namespace opscope

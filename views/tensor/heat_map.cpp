@@ -173,14 +173,17 @@ void HeatMap::mouseDoubleClickEvent(QMouseEvent* /*event*/)
     update();
 }
 
-void HeatMap::wheelEvent(QWheelEvent* event)
+void HeatMap::zoomAround(const QPointF& point, double notches)
 {
     const double least = Viewport::fitting(m_slice, paneOf(0).size()).zoom;
-    const double zoom = std::min(viewport().zoom * std::pow(1.3, event->angleDelta().y() / 120.0), largestZoom);
-    m_viewport = zoom <= least
-                     ? std::nullopt
-                     : std::optional(Viewport{cellAt(event->position()) - inPane(event->position()) / zoom, zoom});
+    const double zoom = std::min(viewport().zoom * std::pow(1.3, notches), largestZoom);
+    m_viewport = zoom <= least ? std::nullopt : std::optional(Viewport{cellAt(point) - inPane(point) / zoom, zoom});
     update();
+}
+
+void HeatMap::wheelEvent(QWheelEvent* event)
+{
+    zoomAround(event->position(), event->angleDelta().y() / 120.0);
 }
 
 void HeatMap::keyPressEvent(QKeyEvent* event)
@@ -190,6 +193,8 @@ void HeatMap::keyPressEvent(QKeyEvent* event)
     if (m_slice.cells > 0 && (down != 0 || right != 0))
         focusOn(std::clamp<int64_t>(m_cursor.first + down, 0, m_slice.rows - 1),
                 std::clamp<int64_t>(m_cursor.second + right, 0, m_slice.columns - 1));
+    else if (event->key() == Qt::Key_Plus || event->key() == Qt::Key_Equal || event->key() == Qt::Key_Minus)
+        zoomAround(paneOf(0).center(), event->key() == Qt::Key_Minus ? -2 : 2);
     else
         QWidget::keyPressEvent(event);
 }

@@ -17,7 +17,6 @@ public:
     void display(TensorSetPtr tensors, const Slice& slice);
     /// Zooms in on a cell and puts the cursor there.
     void focusOn(int64_t row, int64_t column);
-    double zoom() const { return viewport().zoom; }
 
 signals:
     /// -1 when the cursor is on no element.
@@ -36,6 +35,7 @@ private:
     Viewport viewport() const { return m_viewport.value_or(Viewport::fitting(m_slice, paneOf(0).size())); }
     QPointF inPane(const QPointF& point) const;
     QPointF cellAt(const QPointF& point) const { return viewport().origin + inPane(point) / viewport().zoom; }
+    void zoomAround(const QPointF& point, double notches);
     void moveCursor(int64_t row, int64_t column);
     void paintPane(QPainter& painter, Side side, const QRect& pane) const;
     void paintValues(QPainter& painter, Side side, const QRect& pane) const;

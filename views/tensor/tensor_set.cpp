@@ -45,6 +45,9 @@ TensorSet::TensorSet(const Tensor& ours, const Datum& reference, Format format, 
         m_range = side == 0 ? std::pair(shown.min, shown.max)
                             : std::pair(std::min(m_range.first, shown.min), std::max(m_range.second, shown.max));
     }
+    const DType dtype = ours.dtype();
+    if (hasReference() && dtype != DType::Float32 && elementSize(dtype) >= 4 && canConvert(dtype, DType::Float64))
+        m_floats[2] = m_converted.emplace_back(convert(exact(Side::Difference), DType::Float32)).values<float>().data();
     const auto [low, high] = m_range;
     const double binsPerUnit = high > low ? (bins - 0.001) / (high - low) : 0;
     for (size_t side = 0; side < m_exact.size(); ++side) {
@@ -65,7 +68,8 @@ Tensor TensorSet::exact(Side side) const
     if (side != Side::Difference)
         return m_exact[static_cast<size_t>(side)];
     std::vector<double> values = toVector<double>(m_exact[0]);
-    std::ranges::transform(values, toVector<double>(m_exact[1]), values.begin(), std::minus());
+    std::ranges::transform(values, toVector<double>(m_exact[1]), values.begin(),
+                           [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)) ? 0 : a - b; });
     return Tensor::of(shape(), values);
 }
 

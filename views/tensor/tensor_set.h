@@ -31,7 +31,7 @@ public:
     std::string exactText(Side side, int64_t offset) const;
     float at(Side side, int64_t offset) const
     {
-        if (side != Side::Difference)
+        if (side != Side::Difference || m_floats[2])
             return m_floats[static_cast<size_t>(side)][offset];
         const float ours = m_floats[0][offset];
         const float reference = m_floats[1][offset];
@@ -52,7 +52,7 @@ private:
     std::optional<int64_t> m_channelAxis;
     std::vector<Tensor> m_exact;
     std::vector<Tensor> m_converted;
-    std::array<const float*, 2> m_floats{};
+    std::array<const float*, 3> m_floats{}; ///< The difference too, if floats would lose it.
     std::array<Statistics, 2> m_statistics;
     std::array<Histogram, 2> m_histograms{};
     Deviation m_deviation;

@@ -37,17 +37,20 @@ Tensor readAs(const Tensor& tensor, Layout layout)
     return fittingBlock(flat.shape(), tensor.shape(), layout) ? fromLayout(flat, layout, tensor.shape()) : tensor;
 }
 
-std::string summaryText(const TensorSet& tensors)
+QStringList factsOf(const TensorSet& tensors)
 {
+    const auto figure = [](double value) { return QString::number(value, 'g', 4); };
     const Statistics& ours = tensors.statistics(Side::Ours);
     const Metrics& metrics = tensors.deviation().metrics;
-    std::string text = formatted("{} {}  ·  {:.4g} to {:.4g}, mean {:.4g}", toString(tensors.exact(Side::Ours)),
-                                 tensors.format().name(), ours.min, ours.max, ours.mean);
+    QStringList parts{qs(toString(tensors.exact(Side::Ours)) + " " + tensors.format().name()),
+                      TensorViewer::tr("%1 to %2, mean %3").arg(figure(ours.min), figure(ours.max), figure(ours.mean))};
     if (ours.nans + ours.infs > 0)
-        text += formatted("  ·  {} NaN (magenta), {} inf (cyan)", ours.nans, ours.infs);
+        parts << TensorViewer::tr("%1 NaN (magenta), %2 inf (cyan)").arg(ours.nans).arg(ours.infs);
     if (tensors.hasReference())
-        text += formatted("  ·  {}, largest difference {:.3g}", summaryOf(metrics), metrics.maxAbs);
-    return metrics.incomparable.empty() ? text : text + "  ·  " + metrics.incomparable;
+        parts << TensorViewer::tr("%1, largest difference %2").arg(qs(summaryOf(metrics)), figure(metrics.maxAbs));
+    if (!metrics.incomparable.empty())
+        parts << qs(metrics.incomparable);
+    return parts;
 }
 
 } // namespace
@@ -91,6 +94,10 @@ QLayout* TensorViewer::makeControls()
     m_worst->setObjectName("worstElement");
     m_sliceBar = new SliceBar;
     auto* saveButton = new QPushButton(tr("Save…"));
+    saveButton->setObjectName("saveTensor");
+    saveButton->setToolTip(tr("Save the tensor as an .npy file"));
+    m_worst->setToolTip(tr("Go to the element that differs most"));
+    m_mode->setToolTip(tr("How to show the tensor"));
 
     auto* layout = new QHBoxLayout;
     layout->setContentsMargins({});
@@ -253,9 +260,9 @@ void TensorViewer::describeElement(int64_t offset)
 {
     if (!m_tensors)
         return;
-    QString text =
-        m_name + "  ·  " +
-        qs(offset < 0 ? summaryText(*m_tensors) : formatted("[{}]", joined(coordinatesOf(offset, m_tensors->shape()))));
+    QString text = m_name + "  ·  " +
+                   (offset < 0 ? factsOf(*m_tensors).join("  ·  ")
+                               : qs(formatted("[{}]", joined(coordinatesOf(offset, m_tensors->shape())))));
     for (const Side shown : offset < 0 ? std::vector<Side>() : m_tensors->sides())
         text += "  ·  " + titleOf(shown) + " " + qs(m_tensors->exactText(shown, offset));
     m_summary->setText(text);

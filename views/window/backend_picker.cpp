@@ -35,7 +35,7 @@ void BackendPicker::probe()
         return;
     m_prober.post([this, backends = m_backends](const JobQueue::Context& job) {
         for (const BackendCatalog::Entry& entry : backends->entries()) {
-            job.deliver([this, name = entry.name, found = backends->get(entry.name)->probe()] {
+            job.deliver([this, name = entry.name, found = backends->probe(entry.name)] {
                 m_found[name] = found;
                 describeBackends();
             });

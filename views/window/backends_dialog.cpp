@@ -73,9 +73,10 @@ QWidget* BackendsDialog::makeList()
     list->setColumnWidth(0, 120);
     m_prober.post([list, backends = m_document.environment().backends](const JobQueue::Context& job) {
         for (const BackendCatalog::Entry& entry : backends->entries()) {
-            job.deliver([list, entry, found = backends->get(entry.name)->probe()] {
-                auto* item = new QTreeWidgetItem(
-                    list, {qs(entry.name), qs(found ? entry.describe(found) : "Not available: " + found.error())});
+            job.deliver([list, entry, found = backends->probe(entry.name)] {
+                auto* item =
+                    new QTreeWidgetItem(list, {qs(entry.name), found ? qs(entry.describe(found))
+                                                                     : tr("Not available: %1").arg(qs(found.error()))});
                 item->setToolTip(1, tooltipOf(item->text(1)));
                 item->setDisabled(!found);
             });

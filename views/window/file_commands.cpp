@@ -1,9 +1,11 @@
 #include "views/window/file_commands.h"
 
+#include "core/job/destination.h"
 #include "core/report/csv_report.h"
 #include "core/report/html_report.h"
 #include "core/report/json_report.h"
 #include "core/report/text_report.h"
+#include "core/system/installation.h"
 #include "core/system/output_file.h"
 #include "views/common/text.h"
 #include "views/graph/graph_export.h"
@@ -23,7 +25,13 @@ FileCommands::FileCommands(Document& document, RunController& run, const GraphVi
     : m_document(document), m_run(run), m_graph(graph), m_window(window)
 {
     connect(&m_writer, &JobQueue::failed, this, &FileCommands::failed);
-    connect(&graph, &GraphCanvas::sceneShown, this, [this] { remember(m_document.source()); });
+    connect(&graph, &GraphCanvas::sceneShown, this, [this] {
+        if (m_document.source() == m_exampleToRun)
+            m_run.resume();
+        m_exampleToRun.clear();
+        if (m_document.source().parent_path() != examplesFolder())
+            remember(m_document.source());
+    });
 }
 
 QStringList FileCommands::recentFiles()
@@ -48,12 +56,18 @@ void FileCommands::chooseAndOpen()
         open(path);
 }
 
+void FileCommands::openExample(const Example& example)
+{
+    m_exampleToRun = example.workspace;
+    m_document.open({.model = example.workspace});
+}
+
 void FileCommands::open(const QString& path)
 {
     const QFileInfo file(path);
-    const bool holdsTensors = file.isDir() ||
-                              QStringList{"npz", "npy", "safetensors", "pb", "json"}.contains(file.suffix()) ||
-                              isImageFile(pathOf(path));
+    const bool holdsTensors =
+        file.isDir() || QStringList{"npz", "npy", "safetensors", "pb", "json", "bin", "raw"}.contains(file.suffix()) ||
+        isImageFile(pathOf(path));
     if (!holdsTensors || !m_document.isOpen()) {
         m_document.open({.model = pathOf(path), .backend = m_document.request().backend, .reference = trustedBackend});
         return;
@@ -71,20 +85,20 @@ void FileCommands::open(const QString& path)
 std::filesystem::path FileCommands::askWhereToSave(const QString& title, const QString& ending, const QString& filter)
 {
     const QFileInfo model(qs(m_document.model().path.native()));
+    const QDir folder = m_document.model().path.parent_path() == examplesFolder() ? QDir::current() : model.dir();
     return pathOf(
-        QFileDialog::getSaveFileName(m_window, title, model.dir().filePath(model.completeBaseName() + ending), filter));
+        QFileDialog::getSaveFileName(m_window, title, folder.filePath(model.completeBaseName() + ending), filter));
 }
 
 void FileCommands::write(const std::filesystem::path& path, std::function<void()> work)
 {
-    if (std::error_code missing; std::filesystem::equivalent(path, m_document.model().path, missing)) {
-        emit failed(tr("The model itself is never written over; choose another name."));
-    } else if (!path.empty()) {
-        m_writer.post([this, path, work = std::move(work)](const JobQueue::Context& job) {
-            work();
-            job.deliver([this, path] { emit reported(tr("Wrote %1.").arg(qs(path.native()))); });
-        });
-    }
+    if (path.empty())
+        return;
+    m_writer.post([this, path, open = m_document.workspace(), work = std::move(work)](const JobQueue::Context& job) {
+        requireUnread(path, open.request, *open.model);
+        work();
+        job.deliver([this, path] { emit reported(tr("Wrote %1.").arg(qs(path.native()))); });
+    });
 }
 
 void FileCommands::saveWorkspace()
@@ -108,7 +122,7 @@ void FileCommands::saveRepair()
     m_run.inBackground(
         [path, environment = m_document.environment()](const Results& results, const std::stop_token& stop) {
             const std::optional<Repair> repair = writeRepair(results, path, environment, stop);
-            return repair ? textReport(*repair) : "There is no confirmed repair or edit to save.";
+            return repair ? qs(textReport(*repair)) : tr("There is no confirmed repair or edit to save.");
         });
 }
 
@@ -119,7 +133,7 @@ void FileCommands::saveReport()
     if (m_run.results().plan) {
         write(path, [path, results = m_run.results()] {
             if (path.extension() == ".json" && !results.isComplete)
-                throw Error("A JSON report stands for a whole run; continue to the end first.");
+                throw Error("{}", tr("A JSON report stands for a whole run; continue to the end first.").toStdString());
             writeFile(path, path.extension() == ".csv"    ? csvReport(results)
                             : path.extension() == ".json" ? jsonReport(results)
                                                           : htmlReport(results));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/graph/graph_view.h"
+#include "views/window/examples.h"
 
 namespace opscope {
 
@@ -15,7 +16,9 @@ public:
     static QStringList recentFiles();
 
     void chooseAndOpen();
-    /// A model or a workspace is opened. Anything else becomes the open model's inputs or its reference.
+    /// Runs it too.
+    void openExample(const Example& example);
+    /// Tensors and images become the open model's inputs or its reference. Anything else is a model or a workspace.
     void open(const QString& path);
     void saveWorkspace();
     void saveRepair();
@@ -37,6 +40,7 @@ private:
     RunController& m_run;
     const GraphView& m_graph;
     QWidget* m_window;
+    std::filesystem::path m_exampleToRun;
     JobQueue m_writer;
 };
 

@@ -11,12 +11,13 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QScrollArea>
 #include <QSpinBox>
 
 namespace opscope {
 namespace {
 
-constexpr size_t mostInputsListed = 8;
+constexpr size_t mostInputsListed = 256;
 constexpr QChar pathSeparator = ';';
 
 QLabel* plainLabel(std::string_view text)
@@ -33,10 +34,10 @@ std::vector<double> numbersIn(const QLineEdit* edit)
         bool isNumber = false;
         numbers.push_back(word.startsWith("1/") ? 1 / word.mid(2).toDouble(&isNumber) : word.toDouble(&isNumber));
         if (!isNumber)
-            throw Error("'{}' is not a number", word.toStdString());
+            throw Error("{}", InputsDialog::tr("'%1' is not a number").arg(word).toStdString());
     }
     if (numbers.empty())
-        throw Error("the scale, the mean and the deviation each need a number");
+        throw Error("{}", InputsDialog::tr("The scale, the mean and the deviation each need a number").toStdString());
     return numbers;
 }
 
@@ -51,9 +52,20 @@ InputsDialog::InputsDialog(Document& document, QWidget* parent)
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     connect(buttons, &QDialogButtonBox::accepted, this, &InputsDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    auto* groups = new QWidget;
+    auto* stack = new QVBoxLayout(groups);
+    stack->setContentsMargins({});
+    for (QWidget* group : {makeSources(), makeRandom(), makeImages()})
+        stack->addWidget(group);
+    auto* scroller = new QScrollArea;
+    scroller->setWidget(groups);
+    scroller->setWidgetResizable(true);
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setMinimumSize(groups->sizeHint().boundedTo({900, 560}));
     auto* layout = new QVBoxLayout(this);
-    for (QWidget* part : std::initializer_list<QWidget*>{makeSources(), makeRandom(), makeImages(), m_error, buttons})
+    for (QWidget* part : std::initializer_list<QWidget*>{scroller, m_error, buttons})
         layout->addWidget(part);
+    m_allInputs->setFocus();
 }
 
 QLayout* InputsDialog::withBrowseButton(QLineEdit* edit)
@@ -106,10 +118,9 @@ QWidget* InputsDialog::makeRandom()
     const Request& request = m_document.request();
     auto* group = new QGroupBox(tr("Sizes, and random values for inputs that have no file"));
     auto* form = new QFormLayout(group);
-    m_seed = new QSpinBox;
+    m_seed = new QLineEdit(QString::number(request.inputs.seed));
     m_seed->setObjectName("seed");
-    m_seed->setMaximum(INT_MAX);
-    m_seed->setValue(static_cast<int>(request.inputs.seed));
+    m_seed->setValidator(new QRegularExpressionValidator(QRegularExpression(R"(\d{1,19})"), m_seed));
     form->addRow(tr("Seed"), m_seed);
     for (const ValueId input : m_document.model().main().inputs) {
         for (const Dim& dim : m_document.model()[input].declared.shape.value_or(std::vector<Dim>())) {
@@ -130,7 +141,7 @@ QWidget* InputsDialog::makeRandom()
         if (const auto shape = request.assumptions.inputShapes.find(row.name);
             shape != request.assumptions.inputShapes.end())
             row.shape->setText(qs(toString(shape->second)));
-        form->addRow(plainLabel("Shape of " + row.name), row.shape);
+        form->addRow(plainLabel(tr("Shape of %1").arg(qs(row.name)).toStdString()), row.shape);
     }
     return group;
 }
@@ -141,6 +152,7 @@ QWidget* InputsDialog::makeImages()
     auto* group = new QGroupBox(tr("Images are resized to the input, and become (pixel × scale − mean) / deviation"));
     auto* form = new QFormLayout(group);
     m_channelOrder = new QComboBox;
+    m_channelOrder->setObjectName("channelOrder");
     m_channelOrder->addItems({"RGB", "BGR"});
     m_channelOrder->setCurrentIndex(now.bgr ? 1 : 0);
     form->addRow(tr("Channels"), m_channelOrder);
@@ -158,7 +170,7 @@ void InputsDialog::accept()
         request.inputs = {
             {},
             {m_channelOrder->currentIndex() == 1, numbersIn(m_scale)[0], numbersIn(m_mean), numbersIn(m_deviation)},
-            static_cast<uint64_t>(m_seed->value())};
+            m_seed->text().toULongLong()};
         for (const QString& path : m_allInputs->text().split(pathSeparator, Qt::SkipEmptyParts))
             request.inputs.files.push_back(path.trimmed().toStdString());
         for (const InputRow& row : m_rows) {
@@ -167,7 +179,7 @@ void InputsDialog::accept()
             request.assumptions.inputShapes.erase(row.name);
             const std::string text = row.shape ? row.shape->text().trimmed().toStdString() : "";
             if (!text.empty() && !parseShape(text))
-                throw Error("'{}' is not a shape like 1x3x224x224", text);
+                throw Error("{}", tr("'%1' is not a shape like 1x3x224x224").arg(qs(text)).toStdString());
             if (!text.empty())
                 request.assumptions.inputShapes[row.name] = *parseShape(text);
         }

@@ -35,7 +35,7 @@ private:
     QLineEdit* m_allInputs = nullptr;
     std::vector<InputRow> m_rows;
     std::map<std::string, QSpinBox*> m_dimensions;
-    QSpinBox* m_seed = nullptr;
+    QLineEdit* m_seed = nullptr;
     QComboBox* m_channelOrder = nullptr;
     QLineEdit* m_scale = nullptr;
     QLineEdit* m_mean = nullptr;

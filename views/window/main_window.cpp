@@ -1,7 +1,7 @@
 #include "views/window/main_window.h"
 
-#include "core/report/text_report.h"
 #include "views/common/text.h"
+#include "views/common/wording.h"
 #include "views/panels/breakpoints_panel.h"
 #include "views/panels/findings_panel.h"
 #include "views/panels/inspector.h"
@@ -28,12 +28,20 @@
 #include <QStatusBar>
 #include <QStyleHints>
 #include <QTabBar>
+#include <QTimer>
 #include <QVBoxLayout>
 
 namespace opscope {
 namespace {
 
 constexpr QSize preferredSize(1440, 900);
+
+QWidget* emptyTitleBar()
+{
+    auto* bar = new QWidget;
+    (new QVBoxLayout(bar))->setContentsMargins({}); // With no layout, its height would be -1.
+    return bar;
+}
 
 } // namespace
 
@@ -55,6 +63,12 @@ MainWindow::MainWindow(Document& document)
     if (!restoreGeometry(settings.value("geometry").toByteArray()))
         resize(preferredSize.boundedTo(screen()->availableSize().expandedTo({1024, 700})));
     restoreState(settings.value("docks").toByteArray());
+    if (!m_document.isOpen() && !m_document.isLoading()) { // The panels have nothing to say yet.
+        m_hiddenLayout = saveState();
+        for (QDockWidget* dock : m_docks)
+            dock->hide();
+        m_pages->currentWidget()->setFocus();
+    }
     showStatus();
 }
 
@@ -121,13 +135,15 @@ QDockWidget* MainWindow::addDock(Qt::DockWidgetArea area, const char* name, cons
             [dock, make = std::move(make)](bool isVisible) {
                 if (isVisible && !dock->widget())
                     dock->setWidget(make());
+                if (dock->widget()) // Qt only moves a tab that is behind off the screen, where it would go on working.
+                    dock->widget()->setVisible(isVisible);
             },
             Qt::QueuedConnection);
     }
     // Docked, its tab is its title, and can be dragged.
     const auto fitTitle = [dock](bool isFloating) {
         delete dock->titleBarWidget();
-        dock->setTitleBarWidget(isFloating ? nullptr : new QWidget);
+        dock->setTitleBarWidget(isFloating ? nullptr : emptyTitleBar());
     };
     connect(dock, &QDockWidget::topLevelChanged, this, fitTitle, Qt::QueuedConnection);
     fitTitle(false);
@@ -183,8 +199,31 @@ void MainWindow::makeDocks()
     connect(m_graph, &GraphCanvas::clicked, this, [this] { bringForward("inspector"); });
 }
 
+void MainWindow::showPanels()
+{
+    if (!m_hiddenLayout.isEmpty())
+        restoreState(std::exchange(m_hiddenLayout, {}));
+}
+
+void MainWindow::focusPanel(QDockWidget* dock)
+{
+    bringForward(dock->objectName().toLatin1());
+    // By then, a panel that was never shown has been made.
+    QTimer::singleShot(0, dock, [dock] {
+        QList<QWidget*> widgets = dock->findChildren<QWidget*>();
+        if (dock->widget() && dock->widget()->focusProxy())
+            widgets.prepend(dock->widget()->focusProxy());
+        const auto first = std::ranges::find_if(widgets, [](const QWidget* widget) {
+            return widget->isVisible() && widget->isEnabled() && (widget->focusPolicy() & Qt::TabFocus) != 0;
+        });
+        if (first != widgets.end())
+            (*first)->setFocus(Qt::ShortcutFocusReason);
+    });
+}
+
 void MainWindow::bringForward(const char* dockName)
 {
+    showPanels();
     auto* dock = findChild<QDockWidget*>(dockName);
     dock->show();
     dock->raise();
@@ -211,7 +250,9 @@ void MainWindow::connectMessages()
                              [this] { m_document.reload(); });
     });
     connect(&m_document, &Document::modelChanged, this, [this] {
+        showPanels();
         m_banner->hide();
+        m_pages->setCurrentWidget(m_graph);
         m_graph->setFocus();
         setWindowTitle(qs(m_document.source().filename().native()) + " — opscope");
     });
@@ -270,13 +311,13 @@ void MainWindow::showStatus()
     if (m_document.isLoading())
         text = tr("Opening…");
     else if (m_graph->isLayingOut())
-        text = tr("Laying out… Esc cancels.");
+        text = m_graph->scene() ? tr("Laying out… Esc cancels.") : tr("Laying out…");
     else if (!m_stopReason.isEmpty())
         text = m_stopReason;
     else if (m_run.site())
         text = tr("Step %1 is next: %2").arg(m_run.position() + 1).arg(qs(describe(m_document.model(), *m_run.site())));
     else if (results.isComplete)
-        text = tr("Finished: %1").arg(qs(statusCounts(results)));
+        text = tr("Finished: %1").arg(Wording::statusCounts(results));
     else if (m_run.isBusy())
         text = tr("Reading the inputs and pairing the tensors…");
     else if (m_document.isOpen())
@@ -309,7 +350,7 @@ void MainWindow::closeEvent(QCloseEvent* event)
 {
     QSettings settings;
     settings.setValue("geometry", saveGeometry());
-    settings.setValue("docks", saveState());
+    settings.setValue("docks", m_hiddenLayout.isEmpty() ? saveState() : m_hiddenLayout);
     QMainWindow::closeEvent(event);
 }
 

@@ -45,7 +45,9 @@ private:
     void makeDocks();
     QDockWidget* addDock(Qt::DockWidgetArea area, const char* name, const QString& title,
                          std::function<QWidget*()> make);
+    void showPanels();
     void bringForward(const char* dockName);
+    void focusPanel(QDockWidget* dock);
     void connectMessages();
     void showWhereStopped(const QString& reason);
     void showStatus();
@@ -61,6 +63,7 @@ private:
     QMenu* makeNodeMenu();
     void makeViewMenu();
     void makeThemeMenu(QMenu* menu);
+    void makeHelpMenu();
     void makeToolBar();
     void updateActions();
     void updateIcons();
@@ -78,6 +81,7 @@ private:
     QLabel* m_status = nullptr;
     QProgressBar* m_progress = nullptr;
     std::vector<QDockWidget*> m_docks;
+    QByteArray m_hiddenLayout; ///< Of the panels, while the welcome page has the window to itself.
     QString m_stopReason;
     size_t m_findingsShown = 0;
     std::vector<std::pair<QAction*, Condition>> m_commands;

@@ -1,12 +1,15 @@
+#include "core/system/installation.h"
 #include "views/common/text.h"
 #include "views/panels/outline_panel.h"
 #include "views/window/backends_dialog.h"
 #include "views/window/main_window.h"
 #include "views/window/setup_bar.h"
+#include "views/window/shortcuts_dialog.h"
 
 #include <QActionGroup>
 #include <QDockWidget>
 #include <QMenuBar>
+#include <QMessageBox>
 #include <QSettings>
 #include <QToolBar>
 
@@ -31,6 +34,7 @@ void MainWindow::makeActions()
     makeViewMenu();
     makeRunMenu();
     QMenu* nodeMenu = makeNodeMenu();
+    makeHelpMenu();
     makeToolBar();
     updateIcons();
     m_graph->setContextMenuPolicy(Qt::CustomContextMenu);
@@ -50,6 +54,8 @@ void MainWindow::makeFileMenu()
         recent->clear();
         for (const QString& path : FileCommands::recentFiles())
             recent->addAction(menuText(path.toStdString()), this, [this, path] { m_files.open(path); });
+        if (recent->isEmpty())
+            recent->addAction(tr("Nothing yet"))->setEnabled(false);
     });
     addCommand(menu, "reload", tr("Re&load the model"), Qt::CTRL | Qt::Key_R, isOpen, [this] { m_document.reload(); });
     addCommand(menu, "editInputs", tr("&Inputs…"), Qt::CTRL | Qt::Key_I, isOpen, [this] { m_setup->editInputs(); });
@@ -123,9 +129,10 @@ void MainWindow::makeViewMenu()
     menu->addSeparator();
 
     QMenu* panels = menu->addMenu(tr("Panel&s"));
-    for (const auto [index, dock] : m_docks | std::views::enumerate)
-        panels->addAction(dock->windowTitle(), Qt::ALT | static_cast<Qt::Key>("1234567890-"[index]), this,
-                          [this, name = dock->objectName().toLatin1()] { bringForward(name); });
+    addCommand(panels, "graph", tr("Graph"), Qt::CTRL | Qt::Key_G, isOpen, [this] { m_graph->setFocus(); });
+    for (const auto [key, dock] : std::views::zip(std::string_view("1234567890-"), m_docks))
+        panels->addAction(dock->windowTitle(), Qt::ALT | static_cast<Qt::Key>(key), this,
+                          [this, dock] { focusPanel(dock); });
     makeThemeMenu(menu->addMenu(tr("&Theme")));
 }
 
@@ -208,6 +215,23 @@ QMenu* MainWindow::makeNodeMenu()
     addCommand(menu, "changeFormat", tr("Change the f&ormat…"), {}, hasValue, [commands] { commands->changeFormat(); });
     addCommand(menu, "extract", tr("E&xtract a reproducer…"), {}, hasNode, [commands] { commands->extract(); });
     return menu;
+}
+
+void MainWindow::makeHelpMenu()
+{
+    QMenu* menu = menuBar()->addMenu(tr("&Help"));
+    QMenu* examples = menu->addMenu(tr("&Examples"));
+    for (const Example& example : Example::all())
+        examples->addAction(example.title, this, [this, example] { m_files.openExample(example); });
+    addCommand(menu, "shortcuts", tr("&Keyboard shortcuts"), Qt::Key_F1, {},
+               [this] { showShortcuts(*menuBar(), this); });
+    addCommand(menu, "about", tr("&About opscope"), {}, {}, [this] {
+        QMessageBox::about(this, tr("About opscope"),
+                           tr("opscope %1\nA debugger for ONNX models.\n\nUnder the Apache License 2.0. Its manual, "
+                              "and notices for the libraries that it uses, are in %2.")
+                               .arg(QCoreApplication::applicationVersion(),
+                                    qs((installationFolder() / "share/doc/opscope").native())));
+    });
 }
 
 void MainWindow::makeToolBar()

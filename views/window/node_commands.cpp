@@ -32,7 +32,8 @@ const Node* NodeCommands::node() const
 
 ValueId NodeCommands::value() const
 {
-    return m_document.selection().value != ValueId::None || !node() ? m_document.selection().value : node()->outputs[0];
+    const ValueId selected = m_document.selectedValue();
+    return selected != ValueId::None || !node() ? selected : node()->outputs[0];
 }
 
 std::optional<std::string> NodeCommands::ask(const QString& title, const std::string& subject,
@@ -50,16 +51,6 @@ std::optional<std::string> NodeCommands::ask(const QString& title, const std::st
     return isAccepted && model == m_document.opened().model ? std::optional(answer.toStdString()) : std::nullopt;
 }
 
-Edit NodeCommands::standingEdit(const Node& node) const
-{
-    for (const Change& change : m_document.request().changes | std::views::reverse) {
-        if (const auto edit = change.edits.find(node.id);
-            edit != change.edits.end() && edit->second.core().node.opType == node.opType)
-            return edit->second;
-    }
-    return Edit(node);
-}
-
 void NodeCommands::toggleBreakpoint()
 {
     m_document.changeBreakpoints([id = node()->id](Breakpoints& breakpoints) {
@@ -70,8 +61,11 @@ void NodeCommands::toggleBreakpoint()
 
 void NodeCommands::changeAttribute(std::string name)
 {
+    if (!node())
+        return;
     const Node& subject = *node();
-    Edit edit = standingEdit(subject);
+    const Edit* standing = m_document.request().standingEdit(subject);
+    Edit edit = standing ? *standing : Edit(subject);
     const std::vector<std::string> names =
         subject.schema ? std::vector(std::from_range,
                                      subject.schema->attributes | std::views::transform(&Schema::AttributeSpec::name))
@@ -84,13 +78,14 @@ void NodeCommands::changeAttribute(std::string name)
         name = names.size() == 1 ? names[0]
                                  : ask(tr("Change an attribute"), subject.title(), names, {}, false).value_or("");
     const AttributeValue* now = edit.core().node.findAttribute(name);
-    const auto typed = name.empty() ? std::nullopt
-                                    : ask(tr("What if"), formatted("{} of {}", name, subject.title()), {},
-                                          now ? toString(*now) : "", true);
+    const auto typed = name.empty()
+                           ? std::nullopt
+                           : ask(tr("What if"), tr("%1 of %2").arg(qs(name), qs(subject.title())).toStdString(), {},
+                                 now ? toString(*now) : "", true);
     try {
         if (typed)
             m_document.apply(
-                {formatted("{}={} in {}", name, *typed, subject.title()),
+                {tr("%1=%2 in %3").arg(qs(name), qs(*typed), qs(subject.title())).toStdString(),
                  {{subject.id,
                    edit.set(name, parseAttribute(*typed,
                                                  now ? now->index() : subject.schema->attribute(name)->typeIndex))}}});
@@ -108,7 +103,7 @@ void NodeCommands::replaceOutput(const Node& node, const Tensor& tensor, const s
         edit.after("Identity").steps.back().operands = {typed};
     else
         edit.become("Identity", {typed});
-    m_document.apply({formatted("{} gives {}", node.title(), source), {{node.id, edit}}});
+    m_document.apply({tr("%1 gives %2").arg(qs(node.title()), qs(source)).toStdString(), {{node.id, edit}}});
 }
 
 void NodeCommands::replaceFromFile()
@@ -143,7 +138,7 @@ void NodeCommands::takeReference()
     }
     m_run.fetch(layer->step, this, [this, &subject](const StepValues& values) {
         if (values.theirs[0].isTensor())
-            replaceOutput(subject, values.theirs[0].tensor(), "the reference's value");
+            replaceOutput(subject, values.theirs[0].tensor(), tr("the reference's value").toStdString());
         else
             emit failed(tr("The reference has no tensor for %1.").arg(qs(subject.title())));
     });
@@ -156,7 +151,8 @@ void NodeCommands::moveToBackend()
                                                  std::views::transform(&BackendCatalog::Entry::name));
     if (const auto backend =
             ask(tr("Run this node elsewhere"), subject.title(), names, m_document.request().backend, false))
-        m_document.apply({formatted("{} on {}", subject.title(), *backend), {}, {{subject.id, *backend}}});
+        m_document.apply(
+            {tr("%1 on %2").arg(qs(subject.title()), qs(*backend)).toStdString(), {}, {{subject.id, *backend}}});
 }
 
 void NodeCommands::pairWith()
@@ -214,7 +210,8 @@ void NodeCommands::extract()
     m_run.inBackground([first, last, folder = pathOf(folder)](const Results& results, const std::stop_token& stop) {
         const int64_t nodes =
             writeReproducer(*results.plan, results.plan->model()[first], results.plan->model()[last], folder, stop);
-        return formatted("Wrote {} to {}.", counted(nodes, "node"), (folder / "model.onnx").string());
+        return (nodes == 1 ? tr("Wrote %1 node to %2.") : tr("Wrote %1 nodes to %2."))
+            .arg(QString::number(nodes), qs((folder / "model.onnx").native()));
     });
 }
 

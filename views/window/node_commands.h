@@ -36,7 +36,6 @@ private:
     std::optional<std::string> ask(const QString& title, const std::string& subject,
                                    const std::vector<std::string>& choices, const std::string& current,
                                    bool isEditable);
-    Edit standingEdit(const Node& node) const;
     void replaceOutput(const Node& node, const Tensor& tensor, const std::string& source);
 
     Document& m_document;

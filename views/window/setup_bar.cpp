@@ -30,6 +30,9 @@ SetupBar::SetupBar(Document& document, QWidget* parent)
       m_reference(new BackendPicker(document.environment().backends))
 {
     m_subject->setObjectName("backend");
+    m_subject->setToolTip(tr("The backend under test, or a device's dump"));
+    m_inputs->setToolTip(tr("Choose the inputs (Ctrl+I)"));
+    m_reference->setToolTip(tr("What is taken to be right: a backend, another model, or a framework's tensors"));
     m_inputs->setObjectName("inputs");
     m_reference->setObjectName("reference");
     auto* layout = new QHBoxLayout(this);
@@ -76,8 +79,9 @@ void SetupBar::load()
         box->addItem(box == m_reference ? tr("Folder of tensors…") : tr("Device's folder…"), ForFolder);
     }
     const auto& files = request.inputs.files;
-    const bool mayComeFromDump =
-        !request.dump.empty() || (request.reference.contains('.') && !request.reference.ends_with(".onnx"));
+    const bool mayComeFromDump = !request.dump.empty() || (!request.reference.empty() &&
+                                                           !m_document.environment().backends->has(request.reference) &&
+                                                           !request.reference.ends_with(".onnx"));
     m_inputs->setText(files.size() == 1 ? shortName(files[0]).replace('&', "&&")
                       : !files.empty()  ? tr("%1 input files").arg(files.size())
                       : mayComeFromDump ? tr("the dump's inputs")

@@ -6,22 +6,39 @@
 
 namespace opscope {
 
+QString WelcomePage::cardOf(const Example& example)
+{
+    return QString("<td width=33% bgcolor='%1' style='padding:14px; border:1px solid %2'>")
+               .arg(Theme(palette()).canvas().name(), Theme(palette()).border().name()) +
+           "<p style='font-size:large; font-weight:600'>" +
+           link(example.title, [this, example] { m_files.openExample(example); }) + "</p><p>" +
+           dim(example.description) + "</p></td>";
+}
+
 QString WelcomePage::compose()
 {
+    QStringList cards;
+    for (const Example& example : Example::all())
+        cards << cardOf(example);
     QString recent;
     for (const QString& path : FileCommands::recentFiles()) {
         if (const QFileInfo file(path); file.exists())
             recent += row(link(file.fileName().toHtmlEscaped(), [this, path] { m_files.open(path); }),
                           dim(file.path().toHtmlEscaped()));
     }
-    return "<table align=center width=560 style='margin-top:90px'><tr><td>"
+    const auto section = [](const QString& title) {
+        return "<p style='margin-top:36px; font-weight:600'>" + title + "</p>";
+    };
+    return "<table align=center width=720 style='margin-top:100px'><tr><td>"
            "<p style='font-size:30px; font-weight:600'>" +
            picture(Theme(palette()).icon("opscope").pixmap(40).toImage()) + "&nbsp;opscope</p><p>" +
            dim(tr("Find where an ONNX model goes wrong, and why.")) +
-           "</p><p style='margin-top:22px; font-size:large'>" +
+           "</p><p style='margin-top:26px; font-size:large; font-weight:600'>" +
            link(tr("Open a model…"), [this] { m_files.chooseAndOpen(); }) + "</p><p>" +
            dim(tr("Or drop one here. Then press F5 to check every layer.")) + "</p>" +
-           (recent.isEmpty() ? "" : heading(tr("Recent")) + table(recent)) + "</td></tr></table>";
+           section(tr("Or watch it find a fault")) + "<table width=100% cellspacing=0 style='margin-top:10px'><tr>" +
+           cards.join("<td width=12></td>") + "</tr></table>" +
+           (recent.isEmpty() ? "" : section(tr("Recent")) + table(recent)) + "</td></tr></table>";
 }
 
 } // namespace opscope

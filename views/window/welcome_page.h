@@ -5,6 +5,7 @@
 namespace opscope {
 
 class FileCommands;
+struct Example;
 
 /// What the window shows until a model is open.
 class WelcomePage : public RichPage {
@@ -17,6 +18,8 @@ protected:
     QString compose() override;
 
 private:
+    QString cardOf(const Example& example);
+
     FileCommands& m_files;
 };
 

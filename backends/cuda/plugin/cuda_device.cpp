@@ -277,8 +277,8 @@ Tensor CudaDevice::pool(Pooling pooling, const Window& window, const Tensor& x) 
         m_dnn.pool(pooling, window.axes, source, y);
         return y;
     }
-    if (std::ssize(window.axes) > mostAxes)
-        throw Unsupported("no kernel for more than {} axes", mostAxes);
+    if (std::ssize(window.axes) > mostWalkedAxes)
+        throw Unsupported("no kernel for more than {} axes", mostWalkedAxes);
     WindowOnGpu axes{static_cast<int>(window.axes.size())};
     std::ranges::copy(window.axes, axes.axes);
     const bool averages = pooling == Pooling::Mean || pooling == Pooling::MeanWithPadding;

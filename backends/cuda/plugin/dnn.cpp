@@ -42,7 +42,7 @@ cudnnDataType_t typeOf(const GpuTensor& tensor)
 
 // cuDNN needs at least two spatial axes, so a single one gets an axis of 1 in front.
 
-std::vector<int> sizesOf(const Tensor& tensor)
+std::vector<int> intsOf(const Tensor& tensor)
 {
     if (tensor.count() > INT_MAX || tensor.shape().size() > 2 + mostSpatialAxes)
         throw Unsupported("cuDNN has no kernel for a tensor of shape {}", toString(tensor.shape()));
@@ -52,7 +52,7 @@ std::vector<int> sizesOf(const Tensor& tensor)
     return sizes;
 }
 
-std::vector<int> sizesOf(const Dnn::Axes& axes, int64_t WindowAxis::* member)
+std::vector<int> intsOf(const Dnn::Axes& axes, int64_t WindowAxis::* member)
 {
     std::vector<int> sizes(std::from_range, axes | std::views::transform(member));
     if (sizes.size() == 1)
@@ -62,7 +62,7 @@ std::vector<int> sizesOf(const Dnn::Axes& axes, int64_t WindowAxis::* member)
 
 std::shared_ptr<cudnnTensorStruct> describeTensor(const GpuTensor& tensor)
 {
-    const std::vector<int> sizes = sizesOf(tensor);
+    const std::vector<int> sizes = intsOf(tensor);
     auto description = create(cudnnCreateTensorDescriptor, cudnnDestroyTensorDescriptor);
     check(cudnnSetTensorNdDescriptorEx(description.get(), CUDNN_TENSOR_NCHW, typeOf(tensor), std::ssize(sizes),
                                        sizes.data()));
@@ -84,11 +84,11 @@ struct Convolution {
         : x(describeTensor(input)), y(describeTensor(output)), one(1, input.held()), zero(0, input.held())
     {
         const cudnnDataType_t type = typeOf(weight);
-        const std::vector<int> sizes = sizesOf(weight);
+        const std::vector<int> sizes = intsOf(weight);
         check(cudnnSetFilterNdDescriptor(filter.get(), type, CUDNN_TENSOR_NCHW, std::ssize(sizes), sizes.data()));
         check(cudnnSetConvolutionNdDescriptor(
-            window.get(), std::ssize(sizes) - 2, sizesOf(axes, &WindowAxis::padBegin).data(),
-            sizesOf(axes, &WindowAxis::stride).data(), sizesOf(axes, &WindowAxis::dilation).data(),
+            window.get(), std::ssize(sizes) - 2, intsOf(axes, &WindowAxis::padBegin).data(),
+            intsOf(axes, &WindowAxis::stride).data(), intsOf(axes, &WindowAxis::dilation).data(),
             CUDNN_CROSS_CORRELATION, type == CUDNN_DATA_DOUBLE ? CUDNN_DATA_DOUBLE : CUDNN_DATA_FLOAT));
         check(cudnnSetConvolutionGroupCount(window.get(), groups));
         // cuDNN's default allows TF32, but not the tensor cores for float16.
@@ -174,11 +174,11 @@ void Dnn::pool(Pooling pooling, const Axes& axes, const GpuTensor& x, const GpuT
     const cudnnPoolingMode_t mode = pooling == Pooling::Max    ? CUDNN_POOLING_MAX
                                     : pooling == Pooling::Mean ? CUDNN_POOLING_AVERAGE_COUNT_EXCLUDE_PADDING
                                                                : CUDNN_POOLING_AVERAGE_COUNT_INCLUDE_PADDING;
-    const std::vector<int> kernel = sizesOf(axes, &WindowAxis::kernel);
+    const std::vector<int> kernel = intsOf(axes, &WindowAxis::kernel);
     const auto window = create(cudnnCreatePoolingDescriptor, cudnnDestroyPoolingDescriptor);
     check(cudnnSetPoolingNdDescriptor(window.get(), mode, CUDNN_PROPAGATE_NAN, std::ssize(kernel), kernel.data(),
-                                      sizesOf(axes, &WindowAxis::padBegin).data(),
-                                      sizesOf(axes, &WindowAxis::stride).data()));
+                                      intsOf(axes, &WindowAxis::padBegin).data(),
+                                      intsOf(axes, &WindowAxis::stride).data()));
     check(cudnnPoolingForward(handle(), window.get(), Scalar(1, x.held()).address(), describeTensor(x).get(),
                               x.data<void>(), Scalar(0, x.held()).address(), describeTensor(y).get(), y.data<void>()));
 }

@@ -128,8 +128,8 @@ GpuTensor GpuTensor::relabelled(DType dtype) const
 Walk walkOver(const Shape& shape, const std::vector<Shape>& operandStrides)
 {
     const StridedWalk merged(shape, operandStrides);
-    if (std::ssize(merged.shape()) > mostAxes)
-        throw Unsupported("no kernel for more than {} axes", mostAxes);
+    if (std::ssize(merged.shape()) > mostWalkedAxes)
+        throw Unsupported("no kernel for more than {} axes", mostWalkedAxes);
     Walk walk{elementCount(shape), static_cast<int>(merged.shape().size())};
     std::ranges::copy(merged.shape(), walk.sizes);
     for (int axis = 0; axis < walk.rank; ++axis)

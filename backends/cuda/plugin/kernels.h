@@ -17,14 +17,14 @@ struct Elements {
     DType held;
 };
 
-constexpr int mostAxes = 8;
+constexpr int mostWalkedAxes = 8;
 
 /// A StridedWalk, in a form that can be a kernel's argument.
 struct Walk {
     int64_t count;
     int rank;
-    int64_t sizes[mostAxes];
-    int64_t strides[mostAxes][3];
+    int64_t sizes[mostWalkedAxes];
+    int64_t strides[mostWalkedAxes][3];
 };
 
 struct TapsOnGpu {
@@ -36,7 +36,7 @@ struct TapsOnGpu {
 
 struct WindowOnGpu {
     int rank;
-    WindowAxis axes[mostAxes];
+    WindowAxis axes[mostWalkedAxes];
 };
 
 namespace kernels {

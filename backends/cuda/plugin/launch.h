@@ -19,11 +19,6 @@ namespace opscope {
 constexpr int warpThreads = 32;
 constexpr int largestTeam = 1024;
 
-constexpr int64_t ceilDivide(int64_t count, int64_t size)
-{
-    return (count + size - 1) / size;
-}
-
 /// Enough threads that each has a few elements of a lane.
 inline int teamSizeFor(int64_t length)
 {

@@ -90,7 +90,7 @@ void poolAs(Binary function, std::optional<bool> countsPadding, Elements y, Elem
     const bool averages = countsPadding.has_value();
     const bool withPadding = countsPadding.value_or(false);
     forEach(count, [=] OPSCOPE_KERNEL(int64_t i) {
-        int64_t positions[mostAxes];
+        int64_t positions[mostWalkedAxes];
         int64_t plane = i;
         int64_t taps = 1;
         int64_t divisor = 1;

@@ -57,7 +57,7 @@ Choices choicesFor(const Suspect& suspect, const Schema::AttributeSpec& spec)
         choices = wordsIn(spec.doc);
     } else if (spec.typeIndex == AttributeValue(int64_t{}).index() && spec.name != "to" &&
                !spec.name.ends_with("type")) {
-        const int64_t now = current ? std::get<int64_t>(*current) : 0;
+        const int64_t now = suspect.node().attributeOr<int64_t>(spec.name, 0);
         if (spec.name.contains("axis")) {
             for (int64_t axis = 0; axis < rank; ++axis) {
                 if (axis != (now < 0 ? now + rank : now) || !current)

@@ -11,7 +11,7 @@ using Family = void (*)(const Suspect&);
 void otherChoices(const Suspect& suspect);
 void pairsOfChoices(const Suspect& suspect);
 void otherOpsetsMeaning(const Suspect& suspect);
-// numbers.cpp
+// constants.cpp
 void solvedAttributes(const Suspect& suspect);
 void solvedConstants(const Suspect& suspect);
 void nearbyIntegers(const Suspect& suspect);
@@ -32,7 +32,7 @@ void permutedChannels(const Suspect& suspect);
 void addedSteps(const Suspect& suspect);
 void lostScalars(const Suspect& suspect);
 void lostPerChannel(const Suspect& suspect);
-// numerics.cpp
+// narrow_types.cpp
 void narrowedNumbers(const Suspect& suspect);
 // twin.cpp
 void twinsOperation(const Suspect& suspect);

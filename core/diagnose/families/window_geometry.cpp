@@ -9,15 +9,10 @@ namespace {
 
 using Axes = std::vector<WindowAxis>;
 
-Shape listOf(const Axes& axes, int64_t WindowAxis::* member)
-{
-    return {std::from_range, axes | std::views::transform(member)};
-}
-
 Shape padsOf(const Axes& axes)
 {
-    Shape pads = listOf(axes, &WindowAxis::padBegin);
-    pads.append_range(listOf(axes, &WindowAxis::padEnd));
+    Shape pads = sizesOf(axes, &WindowAxis::padBegin);
+    pads.append_range(sizesOf(axes, &WindowAxis::padEnd));
     return pads;
 }
 
@@ -47,12 +42,12 @@ public:
                 Axes axes = m_now;
                 for (WindowAxis& axis : axes)
                     axis.*member = size;
-                if (listOf(axes, member) != listOf(m_now, member) && m_suspect.inquiry().confirmed().empty())
+                if (sizesOf(axes, member) != sizesOf(m_now, member) && m_suspect.inquiry().confirmed().empty())
                     varyPadding(axes);
             }
             Axes crossed = m_now; // Height and width exchanged.
             std::swap(crossed.front().*member, crossed.back().*member);
-            if (listOf(crossed, member) != listOf(m_now, member))
+            if (sizesOf(crossed, member) != sizesOf(m_now, member))
                 varyPadding(crossed);
         }
         varyBorder();
@@ -114,14 +109,14 @@ private:
                 changes.push_back(formatted("{}=[{}]", name, joined(then)));
             }
         };
-        change("kernel_shape", listOf(m_now, &WindowAxis::kernel), listOf(axes, &WindowAxis::kernel));
-        change("strides", listOf(m_now, &WindowAxis::stride), listOf(axes, &WindowAxis::stride));
-        change("dilations", listOf(m_now, &WindowAxis::dilation), listOf(axes, &WindowAxis::dilation));
+        change("kernel_shape", sizesOf(m_now, &WindowAxis::kernel), sizesOf(axes, &WindowAxis::kernel));
+        change("strides", sizesOf(m_now, &WindowAxis::stride), sizesOf(axes, &WindowAxis::stride));
+        change("dilations", sizesOf(m_now, &WindowAxis::dilation), sizesOf(axes, &WindowAxis::dilation));
         change("pads", padsOf(m_now), padsOf(axes));
         m_suspect.propose({"window", joined(observations, " and "), joined(changes, " and "),
                            trapOf(m_suspect.node().opType, "pads")},
                           [&] {
-                              const Shape sizes = windowOf(edit.core().node, listOf(axes, &WindowAxis::kernel))
+                              const Shape sizes = windowOf(edit.core().node, sizesOf(axes, &WindowAxis::kernel))
                                                       .sizes(m_isTransposed ? &WindowAxis::input : &WindowAxis::output);
                               if ((m_outputShape && !std::ranges::equal(sizes, *m_outputShape | std::views::drop(2))) ||
                                   !isAllowed(edit.core().node, axes))
@@ -145,9 +140,9 @@ private:
         if (m_isTransposed || std::ranges::all_of(padsOf(m_now), [](int64_t pad) { return pad == 0; }))
             return;
         Shape pads{0, 0};
-        pads.append_range(listOf(m_now, &WindowAxis::padBegin));
+        pads.append_range(sizesOf(m_now, &WindowAxis::padBegin));
         pads.append_range(Shape{0, 0});
-        pads.append_range(listOf(m_now, &WindowAxis::padEnd));
+        pads.append_range(sizesOf(m_now, &WindowAxis::padEnd));
         for (const std::string& mode : std::array<std::string, 4>{"reflect", "edge", "wrap", "constant"}) {
             if (mode == "wrap" && m_suspect.node().opset < 19)
                 continue;

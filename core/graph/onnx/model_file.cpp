@@ -92,6 +92,7 @@ public:
     {
         m_model.readSource = std::move(readSource);
         m_model.path = path;
+        m_model.externalFiles = m_weights.externalFiles();
         return std::make_shared<const Model>(std::move(m_model));
     }
 
@@ -186,7 +187,7 @@ private:
         for (const onnx::TensorProto& initializer : proto.initializer())
             defineWeight(initializer.name(), locate(initializer, initializer.name()), scope);
         for (const onnx::SparseTensorProto& sparse : proto.sparse_initializer())
-            defineWeight(sparse.values().name(), LazyTensor(fromProto(sparse)), scope);
+            defineWeight(sparse.values().name(), fromProto(sparse), scope);
         for (const onnx::ValueInfoProto& input : proto.input()) {
             if (!scope.values.contains(input.name())) // Before IR 4, weights were listed as inputs too.
                 m_model.graphs[scope.graph].inputs.push_back(define(input.name(), scope));

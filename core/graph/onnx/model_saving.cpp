@@ -1,6 +1,7 @@
 #include "core/graph/model_file.h"
 #include "core/graph/onnx/node_order.h"
 #include "core/graph/onnx/protos.h"
+#include "core/graph/onnx/weight_files.h"
 #include "core/system/error.h"
 #include "core/system/output_file.h"
 
@@ -47,7 +48,7 @@ public:
     }
 
     /// The nodes that the edits can reach may now give other shapes than the file declares.
-    void forgetShapes(const Edits& edits)
+    void forgetShapes(const Edits& edits, const OutputRanks& ranks)
     {
         std::vector<ValueId> changed;
         for (const NodeId node : edits | std::views::keys)
@@ -61,10 +62,12 @@ public:
         eraseIf(*m_proto.mutable_graph()->mutable_value_info(),
                 [&](const auto& info) { return stale.contains(info.name()); });
         for (onnx::ValueInfoProto& output : *m_proto.mutable_graph()->mutable_output()) {
-            if (stale.contains(output.name()) && output.type().has_tensor_type()) {
-                for (auto& dim : *output.mutable_type()->mutable_tensor_type()->mutable_shape()->mutable_dim())
-                    dim.Clear();
-            }
+            if (!stale.contains(output.name()) || !output.type().tensor_type().has_shape())
+                continue;
+            onnx::TensorShapeProto& shape = *output.mutable_type()->mutable_tensor_type()->mutable_shape();
+            const int64_t rank = ranks.contains(output.name()) ? ranks.at(output.name()) : shape.dim_size();
+            for (shape.Clear(); shape.dim_size() < rank;)
+                shape.add_dim();
         }
     }
 
@@ -213,15 +216,16 @@ void forEachTensor(NodeProtos& nodes, onnx::GraphProto* graph, const std::functi
 }
 
 /// ONNX allows no path that leaves the model's folder, so a model that is saved elsewhere needs the files beside it.
-void bringExternalData(onnx::ModelProto& proto, const fs::path& from, const fs::path& to)
+void bringExternalData(onnx::ModelProto& proto, const fs::path& from, const fs::path& to, Drafts& drafts)
 {
     const bool staysInFolder = fs::equivalent(fs::absolute(from).parent_path(), fs::absolute(to).parent_path());
     std::map<std::string, std::string> copies;
     const auto relocate = [&](onnx::TensorProto& tensor) {
         for (auto& entry : *tensor.mutable_external_data()) {
-            if (entry.key() != "location")
+            if (entry.key() != "location" || tensor.data_location() != onnx::TensorProto::EXTERNAL)
                 continue;
-            const fs::path source = from.parent_path() / entry.value();
+            const fs::path source = within(formatted("external data file '{}'", entry.value()),
+                                           [&] { return externalPath(from, entry.value()); });
             if (fs::exists(to) && fs::equivalent(source, to))
                 throw Error("holds the model's own weights; choose another name");
             if (staysInFolder)
@@ -229,7 +233,7 @@ void bringExternalData(onnx::ModelProto& proto, const fs::path& from, const fs::
             const auto [copy, isNew] =
                 copies.emplace(entry.value(), formatted("{}.{}.data", to.filename().string(), copies.size()));
             if (isNew)
-                copyFile(source, to.parent_path() / copy->second);
+                drafts.copy(source, to.parent_path() / copy->second);
             entry.set_value(copy->second);
         }
     };
@@ -240,9 +244,11 @@ void bringExternalData(onnx::ModelProto& proto, const fs::path& from, const fs::
 
 } // namespace
 
-void saveModel(const Model& model, const Edits& edits, bool shapesChange, const fs::path& path)
+void saveModel(const Model& model, const Edits& edits, const std::optional<OutputRanks>& newShapes,
+               const fs::path& path)
 {
     onnx::ModelProto proto;
+    Drafts drafts;
     within(path.string(), [&] {
         if (std::error_code missing; fs::equivalent(model.path, path, missing))
             throw Error("is the model itself, which is never written over; choose another name");
@@ -252,13 +258,14 @@ void saveModel(const Model& model, const Edits& edits, bool shapesChange, const 
             throw Error("the model cannot be read again");
         Patcher patcher(model, proto);
         patcher.apply(edits);
-        if (shapesChange)
-            patcher.forgetShapes(edits);
+        if (newShapes)
+            patcher.forgetShapes(edits, *newShapes);
         if (proto.ByteSizeLong() > INT_MAX)
             throw Error("would be larger than the 2 GB that an ONNX file can be");
-        bringExternalData(proto, model.path, path);
+        bringExternalData(proto, model.path, path, drafts);
     });
-    writeFile(path, proto.SerializeAsString());
+    drafts.write(path, proto.SerializeAsString());
+    drafts.commit();
 }
 
 } // namespace opscope

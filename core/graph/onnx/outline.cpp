@@ -38,6 +38,8 @@ Message fieldType(Message parent, int field)
         {Attribute, onnx::AttributeProto::kGFieldNumber, Graph},
         {Attribute, onnx::AttributeProto::kTFieldNumber, Tensor},
         {Tensor, onnx::TensorProto::kRawDataFieldNumber, RawData},
+        {Tensor, onnx::TensorProto::kFloatDataFieldNumber, RawData}, // Packed, these are the same bytes.
+        {Tensor, onnx::TensorProto::kDoubleDataFieldNumber, RawData},
     });
     for (const Field& candidate : fields) {
         if (candidate.parent == parent && candidate.number == field)

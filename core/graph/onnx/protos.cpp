@@ -12,10 +12,12 @@ namespace {
 template <class Field>
 Tensor fromField(DType dtype, const Shape& shape, const google::protobuf::RepeatedField<Field>& field)
 {
+    if (dtype == DType::Undefined)
+        throw Error("a tensor has no element type");
     const size_t width = std::min<size_t>(sizeof(Field), elementSize(dtype));
     std::vector<std::byte> bytes(field.size() * width);
     for (int i = 0; i < field.size(); ++i)
-        std::memcpy(&bytes[i * width], &field[i], width);
+        std::memcpy(bytes.data() + i * width, &field[i], width);
     return unpackBytes(dtype, shape, bytes);
 }
 
@@ -54,6 +56,29 @@ onnx::GraphProto toProto(const Model& model, const Graph& graph)
     return proto;
 }
 
+Tensor densified(const onnx::SparseTensorProto& proto)
+{
+    const Tensor values = fromProto(proto.values());
+    const std::vector<int64_t> indices = toVector<int64_t>(fromProto(proto.indices()));
+    NewTensor dense(values.dtype(), Shape(proto.dims().begin(), proto.dims().end()));
+    // Indices are either offsets or rows of coordinates.
+    const Shape strides = proto.indices().dims_size() == 2 ? stridesOf(dense.shape()) : Shape{1};
+    if (values.dtype() == DType::String || std::ssize(indices) != values.count() * std::ssize(strides))
+        throw Error("a sparse tensor needs numeric values with one index each");
+
+    const int64_t size = elementSize(values.dtype());
+    std::ranges::fill(dense.writableBytes(), std::byte{});
+    for (int64_t i = 0; i < values.count(); ++i) {
+        uint64_t offset = 0;
+        for (size_t axis = 0; axis < strides.size(); ++axis)
+            offset += static_cast<uint64_t>(indices[i * strides.size() + axis]) * strides[axis];
+        if (std::cmp_greater_equal(offset, dense.count()))
+            throw Error("a sparse tensor has an index outside its shape");
+        std::memcpy(&dense.writableBytes()[offset * size], &values.bytes()[i * size], size);
+    }
+    return dense;
+}
+
 } // namespace
 
 Tensor fromProto(const onnx::TensorProto& proto)
@@ -77,27 +102,11 @@ Tensor fromProto(const onnx::TensorProto& proto)
     }
 }
 
-Tensor fromProto(const onnx::SparseTensorProto& proto)
+LazyTensor fromProto(const onnx::SparseTensorProto& proto)
 {
-    const Tensor values = fromProto(proto.values());
-    const std::vector<int64_t> indices = toVector<int64_t>(fromProto(proto.indices()));
-    NewTensor dense(values.dtype(), Shape(proto.dims().begin(), proto.dims().end()));
-    // Indices are either offsets or rows of coordinates.
-    const Shape strides = proto.indices().dims_size() == 2 ? stridesOf(dense.shape()) : Shape{1};
-    if (values.dtype() == DType::String || std::ssize(indices) != values.count() * std::ssize(strides))
-        throw Error("a sparse tensor needs numeric values with one index each");
-
-    const int64_t size = elementSize(values.dtype());
-    std::ranges::fill(dense.writableBytes(), std::byte{});
-    for (int64_t i = 0; i < values.count(); ++i) {
-        uint64_t offset = 0;
-        for (size_t axis = 0; axis < strides.size(); ++axis)
-            offset += static_cast<uint64_t>(indices[i * strides.size() + axis]) * strides[axis];
-        if (std::cmp_greater_equal(offset, dense.count()))
-            throw Error("a sparse tensor has an index outside its shape");
-        std::memcpy(&dense.writableBytes()[offset * size], &values.bytes()[i * size], size);
-    }
-    return dense;
+    const Shape shape(proto.dims().begin(), proto.dims().end());
+    elementCount(shape);
+    return {dtypeFromOnnx(proto.values().data_type()), shape, [proto](const Workers&) { return densified(proto); }};
 }
 
 onnx::TensorProto toProto(const Tensor& tensor, const std::string& name)
@@ -176,7 +185,7 @@ AttributeValue fromProto(const onnx::AttributeProto& proto)
     case onnx::AttributeProto::FLOATS: return std::vector(proto.floats().begin(), proto.floats().end());
     case onnx::AttributeProto::STRINGS: return std::vector(proto.strings().begin(), proto.strings().end());
     case onnx::AttributeProto::TENSOR: return LazyTensor(fromProto(proto.t()));
-    case onnx::AttributeProto::SPARSE_TENSOR: return LazyTensor(fromProto(proto.sparse_tensor()));
+    case onnx::AttributeProto::SPARSE_TENSOR: return fromProto(proto.sparse_tensor());
     default: return OpaqueAttribute{proto.SerializeAsString()};
     }
 }

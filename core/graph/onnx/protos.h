@@ -10,7 +10,7 @@
 namespace opscope {
 
 Tensor fromProto(const onnx::TensorProto& proto);
-Tensor fromProto(const onnx::SparseTensorProto& proto);
+LazyTensor fromProto(const onnx::SparseTensorProto& proto);
 onnx::TensorProto toProto(const Tensor& tensor, const std::string& name = {});
 
 TensorDesc fromProto(const onnx::TypeProto& proto, const std::string& name = {});

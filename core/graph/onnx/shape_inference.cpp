@@ -58,6 +58,20 @@ std::string plainMessage(std::string_view message)
     return std::string(message.substr(0, message.find('\n')));
 }
 
+/// ONNX's rules trust these, and would divide by zero or make a shape of any length.
+void requireSane(const Node& node, const Analysis& analysis)
+{
+    constexpr int64_t largestBlock = 1 << 20;
+    if (node.attributeOr<int64_t>("blocksize", 1) > largestBlock)
+        throw Error("blocksize is larger than {}", largestBlock);
+    const bool takesShape = node.is("ConstantOfShape") || node.is("Expand") || node.is("Reshape") || node.is("Col2Im");
+    if (!takesShape || node.inputs.back() == ValueId::None)
+        return;
+    if (const auto shape = analysis[node.inputs.back()].staticShape();
+        shape && std::cmp_greater(elementCount(*shape), mostAxes))
+        throw Error("it is given more than {} axes", mostAxes);
+}
+
 class ShapeInference {
 public:
     ShapeInference(const Model& model, const ConstantFolder& fold, const Assumptions& assumptions)
@@ -171,6 +185,8 @@ private:
     {
         TensorDesc& desc = m_result.descs[output];
         inferred.name = desc.name;
+        if (inferred.shape && inferred.shape->size() > mostAxes)
+            throw Error("output '{}' has more than {} axes", desc.name, mostAxes);
         if (!refine(inferred, desc))
             addConflict(node, formatted("output '{}' is declared {}, but comes out as {}", desc.name, toString(desc),
                                         toString(inferred)));
@@ -332,6 +348,7 @@ void ShapeInference::inferNode(const Node& node)
         dtypes.push_back(input != ValueId::None && m_result[input].isTensor() ? m_result[input].dtype
                                                                               : DType::Undefined);
     checkAgainstSchema(node, dtypes);
+    requireSane(node, m_result);
     if (node.is("If") && inferDecidedIf(node))
         return;
 
@@ -354,7 +371,7 @@ void ShapeInference::inferNode(const Node& node)
 void ShapeInference::propagateSymbols(const Node& node, const NodeContext& context)
 {
     const ValueId output = node.outputs[0];
-    if (output == ValueId::None || !m_result.constants[output].isAbsent() ||
+    if (output == ValueId::None || !m_result.constants[output].isAbsent() || !isSmall(m_result[output]) ||
         infoOf(m_result[output].dtype).kind != DTypeKind::Signed)
         return;
     // Most of these rules came with opset 13 or 14. They hold for older versions too, except Slice's.

@@ -91,17 +91,17 @@ std::pair<std::string, Tensor> readTensorMessage(const std::filesystem::path& pa
     return {proto.name(), fromProto(proto)};
 }
 
-void writeTestData(const std::filesystem::path& folder, std::string_view prefix, const std::vector<std::string>& names,
-                   const Data& data)
+void writeTestData(Drafts& drafts, const std::filesystem::path& folder, std::string_view prefix,
+                   const std::vector<std::string>& names, const Data& data)
 {
     if (std::error_code failure; !std::filesystem::create_directories(folder, failure) && failure)
         throw Error("{}: cannot be made: {}", folder.string(), failure.message());
     const auto pathOf = [&](size_t index) { return folder / formatted("{}_{}.pb", prefix, index); };
     for (size_t index = 0; index < data.size(); ++index)
-        writeFile(pathOf(index), serialize(names[index], data[index]));
+        drafts.write(pathOf(index), serialize(names[index], data[index]));
     // What an earlier, longer list left would be read as part of this one.
-    for (size_t index = data.size(); std::filesystem::remove(pathOf(index));)
-        ++index;
+    for (size_t index = data.size(); std::filesystem::exists(pathOf(index)); ++index)
+        drafts.remove(pathOf(index));
 }
 
 } // namespace opscope

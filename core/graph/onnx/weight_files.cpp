@@ -5,6 +5,7 @@
 #include "core/tensor/tensor_in_file.h"
 
 #include <charconv>
+#include <ranges>
 
 namespace opscope {
 namespace {
@@ -32,6 +33,20 @@ std::optional<int64_t> externalNumber(const onnx::TensorProto& proto, std::strin
 
 } // namespace
 
+std::filesystem::path externalPath(const std::filesystem::path& model, const std::string& location)
+{
+    // Judged by its spelling, since download caches keep every file as a link to elsewhere.
+    const std::filesystem::path relative = std::filesystem::path(location).lexically_normal();
+    if (relative.empty() || relative.is_absolute() || *relative.begin() == ".." || location.contains('\0'))
+        throw Error("is outside the model's folder");
+    return model.parent_path() / relative;
+}
+
+std::vector<std::filesystem::path> WeightFiles::externalFiles() const
+{
+    return {std::from_range, m_externalFiles | std::views::values | std::views::transform(&InputFile::path)};
+}
+
 LazyTensor WeightFiles::locate(const onnx::TensorProto& proto)
 {
     const DType dtype = dtypeFromOnnx(proto.data_type());
@@ -52,11 +67,9 @@ std::shared_ptr<const InputFile> WeightFiles::openExternal(const std::string& lo
 {
     if (const auto open = m_externalFiles.find(location); open != m_externalFiles.end())
         return open->second;
-    // Judged by its spelling, since download caches keep every file as a link to elsewhere.
-    const std::filesystem::path relative = std::filesystem::path(location).lexically_normal();
-    if (!m_modelFile || relative.empty() || relative.is_absolute() || *relative.begin() == "..")
+    if (!m_modelFile)
         throw Error("is outside the model's folder");
-    auto file = std::make_shared<const InputFile>(m_modelFile->path().parent_path() / relative);
+    auto file = std::make_shared<const InputFile>(externalPath(m_modelFile->path(), location));
     m_externalFiles.emplace(location, file);
     return file;
 }

@@ -7,6 +7,9 @@
 
 namespace opscope {
 
+/// Throws if the location leaves the model's folder.
+std::filesystem::path externalPath(const std::filesystem::path& model, const std::string& location);
+
 /// Finds a model's tensors: in their messages, left in the model file, or in external data beside it.
 class WeightFiles {
 public:
@@ -15,6 +18,7 @@ public:
 
     /// Throws if the data is missing or too short, without reading it.
     LazyTensor locate(const onnx::TensorProto& proto);
+    std::vector<std::filesystem::path> externalFiles() const;
 
 private:
     std::shared_ptr<const InputFile> openExternal(const std::string& location);

@@ -6,8 +6,6 @@
 namespace opscope {
 namespace {
 
-constexpr double largestHalf = 65504;
-
 Operation castingTo(DType dtype)
 {
     return {"Cast", {}, {{"to", static_cast<int64_t>(dtype)}}};

@@ -1,0 +1,7 @@
+name: opscope-packaging
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - rattler-build
+  - patchelf

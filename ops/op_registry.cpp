@@ -19,8 +19,8 @@ void requireModestIfEmpty(const Datum& input)
     Shape others = input.tensor().shape();
     std::erase(others, 0);
     if (elementCount(others) > most)
-        throw Error("an input of shape {} is empty, yet its other axes span more than {} elements",
-                    toString(input.tensor().shape()), withSeparators(most));
+        throw Unsupported("an input of shape {} is empty, yet its other axes span more than {} elements",
+                          toString(input.tensor().shape()), withSeparators(most));
 }
 
 Datum widen(const Datum& input, Computes computes, bool sharesFirstType, const Device& device)

@@ -184,7 +184,8 @@ private:
     {
         const size_t slot = layer.slot;
         Datum& ours = m_result.values.ours[slot];
-        Precision precision = theirs.precision | layer.record.precision | m_derivation->precision;
+        Precision precision =
+            theirs.precision | m_rules.theirPrecision | layer.record.precision | m_derivation->precision;
         precision.growth = roundingGrowth(m_node, m_replayInputs, theirs.value);
         // A device that fuses a quantizer with the operator before it may round to the neighbouring integer.
         const bool requantizes = m_node.is("QuantizeLinear") && precision.isQuantized && !layer.record.partners.empty();
@@ -216,11 +217,13 @@ private:
         if (ranAlike && layer.status != Status::Inherited) {
             layer.status = Status::Unchecked;
             layer.note = formatted("{} ran it on both sides", theirs.device == "engine" ? "the engine" : theirs.device);
+            if (!layer.record.fallbackReason.empty())
+                layer.note += formatted(" ({})", layer.record.fallbackReason);
         }
     }
 
     /// Returns whether the step is shown to be right on right inputs. If not, it sets the status.
-    bool judgeIsolated(Layer& layer, const Expectation& expected)
+    bool judgeIsolated(Layer& layer, Expectation expected)
     {
         const Derivation::Source source = derivationOf(layer.slot);
         const Gap gap(m_comparison.m_program, source.earlier, source.slot);
@@ -254,9 +257,27 @@ private:
                 return true;
             if (isGivenTooMuch(expected.precision) && judgeWithinRange(layer, source.given, expected))
                 return false;
+            if (m_rules.narrowing != Narrowing::None && judgeAsNarrowed(layer, gap, source.given, expected))
+                return false;
         }
         blame(layer, gap, expected, source.given);
         return false;
+    }
+
+    /// Returns whether the model's own narrow numbers explain the error. They widen what is expected in any case.
+    bool judgeAsNarrowed(Layer& layer, const Gap& gap, const Datum& result, Expectation& expected)
+    {
+        const std::optional<Precision> left = precisionLeftBy(gap, m_rules.narrowing);
+        if (!left)
+            return false;
+        expected.precision = expected.precision | *left;
+        const Assessment narrowed = assess(result, expected, traitsOf(m_node).rounding, {}, m_program.workers);
+        layer.isolated = narrowed.metrics;
+        if (narrowed.isWithin) {
+            layer.status = m_progress.tainted[m_node.id] ? Status::Inherited : Status::Drift;
+            layer.note = left->isQuantized ? "quantizing explains its error" : "16-bit floats explain its error";
+        }
+        return narrowed.isWithin;
     }
 
     /// Whether an operand, such as an attention mask, is beyond what the coarser side can hold.

@@ -2,6 +2,7 @@
 
 #include "core/compare/gap.h"
 #include "core/compare/layer.h"
+#include "core/compare/narrowing.h"
 #include "core/compare/trace.h"
 
 #include <set>
@@ -15,6 +16,8 @@ struct ComparisonRules {
     ModelPtr theirModel; ///< Null against a dump.
     Tolerance tolerance;
     bool theirsIsUnderTest = false;
+    Narrowing narrowing = Narrowing::None; ///< Of our model, where the other side does not share it.
+    Precision theirPrecision;              ///< Of their model, where ours does not share it.
 };
 
 /// A result that is wrong on right inputs, with all that is needed to find out why.

@@ -13,7 +13,7 @@ const std::vector<std::vector<Family>> tiers{
     {otherChoices, swappedOperands},
     {solvedAttributes, otherWindows, otherBroadcasts, otherOpsetsMeaning},
     {reshapesAndTransposes},
-    {narrowedNumbers},
+    {narrowedNumbers, originalWeights},
     {addedSteps},
     {solvedConstants, nearbyIntegers},
     {lookAlikes},

@@ -56,7 +56,7 @@ public:
         else
             describeUnknown(diagnosis);
         if (const Node* twin = theirs ? twinOf(m_model[m_finding.site.node]) : nullptr;
-            twin && m_finding.cause != "weights") {
+            twin && m_finding.cause != "weights" && !isQuantizedAlone()) {
             for (const std::string& difference :
                  differencesBetween(m_model, m_model[m_finding.site.node], *theirs, *twin))
                 m_finding.details.push_back(formatted("Against the reference's node: {}.", difference));
@@ -162,9 +162,19 @@ private:
                 return std::ranges::contains(m_model.main().inputs, input);
             });
         };
-        if (!m_plan.referenceProgram && std::ranges::any_of(std::views::iota(size_t{0}, gap.size()), readsModelInput))
+        if (isQuantizedAlone())
+            m_finding.hint = m_plan.referenceProgram ? "These nodes are quantized. Try leaving them in float."
+                                                     : "These nodes are quantized. With the float model as the "
+                                                       "reference, opscope can test their weights too.";
+        else if (!m_plan.referenceProgram &&
+                 std::ranges::any_of(std::views::iota(size_t{0}, gap.size()), readsModelInput))
             m_finding.hint = "Nothing before this agrees. The other side may have been computed from other inputs, or "
                              "by another model.";
+    }
+
+    bool isQuantizedAlone() const
+    {
+        return m_plan.rules->narrowing == Narrowing::Integers && m_origin.expected.precision.isQuantized;
     }
 
     void arbitrate(const Environment& environment)

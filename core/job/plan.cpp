@@ -3,6 +3,7 @@
 #include "core/graph/model_file.h"
 #include "core/pairing/apparent_precision.h"
 #include "core/pairing/dump_trace.h"
+#include "core/pairing/quantized_pairing.h"
 #include "core/pairing/structure_pairing.h"
 #include "core/pairing/value_pairing.h"
 #include "core/system/cancellation.h"
@@ -29,6 +30,11 @@ DumpSample recordRun(Execution execution, std::unordered_map<std::string, ValueI
         }
     }
     return entries;
+}
+
+bool isOfBytes(const DumpEntry& entry)
+{
+    return !entry.isRaw && (entry.tensor.dtype() == DType::Int8 || entry.tensor.dtype() == DType::UInt8);
 }
 
 Placement exactPlacement(const Environment& environment)
@@ -150,9 +156,19 @@ private:
             return;
         }
         // The graphs differ, so values decide, as they do for a dump.
+        if (narrowingOf(*theirs) == Narrowing::None)
+            m_rules.narrowing = narrowingOf(*m_model);
+        else if (narrowingOf(*theirs) == Narrowing::Integers && narrowingOf(*m_model) == Narrowing::None)
+            m_rules.theirPrecision = wellQuantized;
+        noteNarrowing();
         std::unordered_map<std::string, ValueId> ids;
-        const DumpSample entries = recordRun(Execution(m_plan.referenceProgram, inputs[0]), ids, m_stop);
-        Pairs pairs = pairWith({m_request.reference, {entries}, true}, {}, &structure.pairs).pairs;
+        DumpSample entries = recordRun(Execution(m_plan.referenceProgram, inputs[0]), ids, m_stop);
+        if (m_rules.theirPrecision.isQuantized)
+            std::erase_if(entries, [&](const DumpEntry& entry) {
+                return !isFloat(entry.tensor.dtype()) ||
+                       afterDequantizing(*theirs, ids.at(entry.name)) != ValueId::None;
+            });
+        Pairs pairs = pairWith({m_request.reference, {entries}, true}, m_rules.theirPrecision, &structure.pairs).pairs;
         for (auto& [value, pair] : pairs) {
             pair.theirs = ids.at(pair.name);
             if (const auto twin = structure.pairs.find(value);
@@ -183,7 +199,14 @@ private:
                                                precision.isQuantized                           ? "quantized to 8 bits"
                                                : precision.epsilon > epsilonOf(DType::Float16) ? "bfloat16"
                                                                                                : "float16"));
+        if (subject == Subject::Model && !precision.isQuantized && !std::ranges::any_of(dump->samples[0], isOfBytes))
+            m_rules.narrowing = narrowingOf(*m_model);
         DumpPairing pairing = pairWith(*dump, precision, nullptr);
+        if (m_rules.narrowing == Narrowing::Integers && isQuantizedAlike(*m_model, pairing)) {
+            m_rules.narrowing = Narrowing::None;
+            pairing = pairWith(*dump, precision, nullptr);
+        }
+        noteNarrowing();
         const auto isMoved = [](const Pair& pair) { return pair.layout != Layout::Plain; };
         if (const auto moved = std::ranges::find_if(pairing.pairs | std::views::values, isMoved);
             moved.base() != pairing.pairs.end())
@@ -200,6 +223,14 @@ private:
         };
     }
 
+    void noteNarrowing()
+    {
+        if (m_rules.narrowing == Narrowing::Integers || m_rules.theirPrecision.isQuantized)
+            m_plan.notices.push_back(formatted(
+                "Only the {} is quantized, so a quantized step may lose 10% before it is a finding, or 20% in 4 bits.",
+                m_rules.theirPrecision.isQuantized ? "reference" : "model"));
+    }
+
     DumpPairing pairWith(const Dump& dump, Precision precision, const Pairs* byStructure) const
     {
         const DumpSample& entries = dump.samples[0];
@@ -211,6 +242,10 @@ private:
                 if (hint)
                     hint->isTrusted = hint->how == PairedBy::User;
             }
+        }
+        if (m_rules.narrowing == Narrowing::Integers) {
+            precision = wellQuantized;
+            deferPastQuantizers(*m_model, *m_rules.analysis, hints);
         }
         // Which tensor is which is a matter of the model, and coarse arithmetic would blur it.
         const ProgramPtr exact =

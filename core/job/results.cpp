@@ -4,6 +4,7 @@ namespace opscope {
 namespace {
 
 constexpr double leastCosine = 0.99;
+constexpr int mostContributors = 5;
 
 double errorOf(const Layer& layer)
 {
@@ -25,8 +26,24 @@ std::vector<std::string> largestContributors(const Results& results, const Layer
             byGrowth.emplace(errors[layer.value] - inherited, &layer);
     }
     std::vector<std::string> lines;
-    for (const auto& [growth, layer] : byGrowth | std::views::take(5))
+    for (const auto& [growth, layer] : byGrowth | std::views::take(mostContributors))
         lines.push_back(formatted("{} adds {:.2g}.", describe(model, layer->site), growth));
+    return lines;
+}
+
+/// Where a model's own narrow numbers cause the drift, it is their steps that can be changed.
+std::vector<std::string> lossiestSteps(const Results& results, const Layer& output)
+{
+    const Model& model = results.plan->model();
+    const IdVector<NodeId, bool> upstream = upstreamOf(model, {output.value});
+    std::multimap<double, const Layer*, std::greater<>> byLoss;
+    for (const Layer& layer : results.layers) {
+        if (upstream[layer.site.node] && layer.site.sample == output.site.sample && layer.isolated)
+            byLoss.emplace(layer.isolated->relativeL2, &layer);
+    }
+    std::vector<std::string> lines;
+    for (const auto& [loss, layer] : byLoss | std::views::take(mostContributors))
+        lines.push_back(formatted("{} loses {:.2g} on right inputs.", describe(model, layer->site), loss));
     return lines;
 }
 
@@ -89,7 +106,8 @@ std::vector<Finding> driftFindings(const Results& results)
                       !metrics.incomparable.empty() ? "as " + metrics.incomparable
                       : breaksTolerance ? formatted("with {} out of it", counted(metrics.outOfTolerance, "element"))
                                         : formatted("with a cosine of {:.4g}", metrics.cosine));
-        finding.details = largestContributors(results, *output);
+        finding.details = results.plan->rules->narrowing == Narrowing::None ? largestContributors(results, *output)
+                                                                            : lossiestSteps(results, *output);
         return {finding};
     }
     return {};

@@ -64,6 +64,10 @@ Evidence LookAhead::from(const Open& open, const Datum& value, const Match& inQu
         outputs = evaluateOrAbsent(execution, inputs);
         for (size_t slot = 0; slot < outputs.size() && execution.site().iterations.empty(); ++slot) {
             const ValueId output = node.outputs[slot];
+            if (isMixed && output != ValueId::None) {
+                dependents[output] = *isMixed;
+                lastReader = std::max(lastReader, model[output].lastReader);
+            }
             if (!matcher.mayPair(output))
                 continue;
             if (until && output == until->at)
@@ -73,8 +77,6 @@ Evidence LookAhead::from(const Open& open, const Datum& value, const Match& inQu
                     outputs[slot] = known->value;
                 continue;
             }
-            dependents[output] = *isMixed;
-            lastReader = std::max(lastReader, model[output].lastReader);
             if (until || !isTelling(outputs[slot]))
                 continue;
             const Hint* hint = matcher.hintFor(output);
@@ -83,7 +85,8 @@ Evidence LookAhead::from(const Open& open, const Datum& value, const Match& inQu
             const bool onlySqueezes = !*isMixed && value.isTensor() && value.tensor().rank() == std::ssize(stored) &&
                                       outputs[slot].tensor().rank() != std::ssize(stored);
             if ((!hint || !hint->isTrusted) && !onlySqueezes &&
-                distanceTo(matcher, inQuestion.entry, output, outputs[slot]) < std::min(near, inQuestion.distance / 2))
+                distanceTo(matcher, inQuestion.entry, output, outputs[slot]) <
+                    std::min(near, inQuestion.distance * nearer))
                 return {.at = output, .belongsLater = true};
             if (const auto match = knownOrEqual(*this, output, outputs[slot], inQuestion.entry);
                 match && match->distance <= equal)

@@ -15,6 +15,7 @@ struct Claim {
     size_t entry;
     Pair pair;
     std::vector<size_t> duplicates;
+    bool isExact = false;
 };
 
 /// An unpaired tensor, with what it takes to go on from it again.
@@ -44,6 +45,7 @@ struct LookAhead {
     double equal; ///< The distance within which two tensors are equal,
     double near;  ///< and that within which they may be a pair.
     const std::stop_token& stop;
+    double nearer = 0.5; ///< An entry belongs to a later tensor that leaves this share of the distance.
 
     /// Runs until a tensor computed from `value` equals an entry, or for `steps` nodes that depend on it.
     /// With `until`, only that evidence's tensor and entry are looked at.

@@ -19,6 +19,7 @@
 namespace opscope {
 namespace {
 
+constexpr double exact = 1e-5;
 constexpr int64_t patience = 64;        // Steps on data without a pair before the walk suspects a fault.
 constexpr size_t entriesTried = 4;      // For each open tensor, of a dump in execution order.
 constexpr size_t mostTrials = 64;       // For each recovery.
@@ -34,7 +35,8 @@ public:
           m_matcher(std::move(matcher)),
           m_isOrdered(isOrdered),
           m_stop(std::move(stop)),
-          m_equal(precision.isQuantized ? 0.08 : std::max(1e-5, 4 * precision.epsilon)),
+          m_isQuantized(precision.isQuantized),
+          m_equal(std::max(m_isQuantized ? 0.08 : exact, 4 * precision.epsilon)),
           m_near(std::max(0.02, 2 * m_equal))
     {}
 
@@ -64,6 +66,8 @@ public:
         DumpPairing pairing{.habit = conventions().habit()};
         for (const Claim& claim : m_claims) {
             Pair& pair = pairing.pairs[claim.value] = claim.pair;
+            if (claim.isExact)
+                pairing.exact.insert(claim.value);
             for (const size_t entry : claim.duplicates) {
                 if (m_matcher.useOf(entry) == Matcher::Use::Duplicate)
                     pair.duplicates.push_back(keyOf(m_matcher.entries()[entry]));
@@ -122,6 +126,8 @@ private:
                                                : m_matcher.search(value, outputs[slot], m_equal);
         if (matches.empty())
             matches = m_matcher.search(value, outputs[slot], m_near);
+        if (!matches.empty() && !isTrusted && isNearerLater(open, matches[0]))
+            matches.clear();
         if (!matches.empty() && matches[0].distance <= m_equal) {
             m_nearInARow = 0;
             keepEqual(matches, value);
@@ -183,6 +189,7 @@ private:
         const Match& match = matches[0];
         Claim& claimed = m_claims.emplace_back(
             open.position, open.value, describe(match.value).staticShape().value_or(Shape()), match.entry, match.pair);
+        claimed.isExact = match.distance <= exact;
         m_matcher.setUse(match.entry, Matcher::Use::Paired);
         for (const Match& duplicate : matches | std::views::drop(1)) {
             claimed.duplicates.push_back(duplicate.entry);
@@ -231,6 +238,16 @@ private:
     {
         const auto first = std::ranges::lower_bound(m_claims, open.position, {}, &Claim::position);
         return {m_matcher, {first, m_claims.end()}, m_equal, m_near, m_stop};
+    }
+
+    /// Quantizing blurs a tensor more than a bias changes it, so one that seems equal may still be a node too early.
+    bool isNearerLater(const Open& open, const Match& match)
+    {
+        if (!m_isQuantized || match.distance <= exact)
+            return false;
+        LookAhead ahead = lookAhead(open);
+        ahead.nearer = 0.999;
+        return ahead.from(open, open.outputs[open.slot], match, 3).belongsLater;
     }
 
     bool isContradicted(const Open& open, const Match& match, bool isTrusted)
@@ -389,6 +406,7 @@ private:
     std::unordered_set<ValueId> m_data{std::from_range, m_model.main().inputs};
     bool m_isOrdered;
     std::stop_token m_stop;
+    bool m_isQuantized;
     double m_equal;
     double m_near;
 

@@ -3,11 +3,13 @@
 #include "core/pairing/name_hints.h"
 
 #include <stop_token>
+#include <unordered_set>
 
 namespace opscope {
 
 struct DumpPairing {
     Pairs pairs;
+    std::unordered_set<ValueId> exact; ///< Those that equal their entries as nearly as float32 allows.
     std::optional<Layout> habit;       ///< For tensors that the model holds channel-first.
     std::vector<std::string> unpaired; ///< Entries that are neither a layer nor an input of ours.
 };

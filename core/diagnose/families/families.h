@@ -36,5 +36,6 @@ void lostPerChannel(const Suspect& suspect);
 void narrowedNumbers(const Suspect& suspect);
 // twin.cpp
 void twinsOperation(const Suspect& suspect);
+void originalWeights(const Suspect& suspect);
 
 } // namespace opscope

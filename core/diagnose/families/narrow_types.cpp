@@ -2,6 +2,7 @@
 
 #include "core/diagnose/families/families.h"
 #include "core/tensor/convert.h"
+#include "core/tensor/statistics.h"
 
 namespace opscope {
 namespace {
@@ -88,6 +89,53 @@ void roundOtherwise(const Suspect& suspect)
     propose("rounding half away from zero", {{"Mul", {numberLike(x, 1 + 2e-7)}}, {"Round"}});
 }
 
+/// The edit for the suspect, with the like for the quantizer's other readers.
+void proposeForEachReader(const Suspect& suspect, Hypothesis words, const std::function<Edit(Edit)>& change)
+{
+    const Model& model = suspect.model();
+    const Value& quantized = model[suspect.node().inputs[0]];
+    if (quantized.isGraphOutput ||
+        !std::ranges::all_of(quantized.readers, [&](NodeId id) { return model[id].is("DequantizeLinear"); }))
+        return;
+    words.edits.emplace(quantized.producer, change(Edit(model[quantized.producer])));
+    for (const NodeId reader : quantized.readers) {
+        if (reader != suspect.node().id)
+            words.edits.emplace(reader, change(Edit(model[reader])));
+    }
+    suspect.propose(std::move(words), [&] { return change(suspect.edit()); });
+}
+
+void leaveInFloat(const Suspect& suspect)
+{
+    proposeForEachReader(
+        suspect,
+        {"quantization", "its scale does not suit the values, which saturate or vanish", "this tensor left in float"},
+        [](Edit edit) { return edit.become("Identity", {Edit::Input{0}}); });
+}
+
+/// The zero point stays, as a quantizer that saturates at it may be standing in for a Relu.
+void rescale(const Suspect& suspect)
+{
+    const Tensor* scale = suspect.input(1);
+    const DType dtype = suspect.input(0)->dtype();
+    if (!suspect.wanted() || !scale || scale->count() != 1 || (dtype != DType::Int8 && dtype != DType::UInt8))
+        return;
+    const double zero =
+        (suspect.input(2) ? toVector<double>(*suspect.input(2)).at(0) : 0) + (dtype == DType::Int8 ? 128 : 0);
+    const Statistics range = statisticsOf(*suspect.wanted());
+    const double given = toVector<double>(*scale)[0];
+    const double fitting = std::max(zero < 255 ? range.max / (255 - zero) : 0, zero > 0 ? -range.min / zero : 0);
+    proposeForEachReader(
+        suspect,
+        {"quantization",
+         formatted("its scale of {:.3g} is too {}", given,
+                   given < fitting ? "small for the values, which saturate"
+                                   : "large for the values, which keep few levels"),
+         formatted("a scale of {:.3g}", fitting),
+         "Calibrate on inputs like the real ones, with no outliers. This scale suits only the inputs that you gave."},
+        [&](Edit edit) { return edit.feed(1, numberLike(*scale, fitting)); });
+}
+
 } // namespace
 
 void narrowedNumbers(const Suspect& suspect)
@@ -101,16 +149,11 @@ void narrowedNumbers(const Suspect& suspect)
         widenDetour(suspect);
     if (node.is("QuantizeLinear") && suspect.input(1) && suspect.input(1)->count() == 1)
         roundOtherwise(suspect);
-    if (node.is("DequantizeLinear")) {
-        const Node* quantizer = suspect.model()[node.inputs[0]].producer == NodeId::None
-                                    ? nullptr
-                                    : &suspect.model()[suspect.model()[node.inputs[0]].producer];
-        if (quantizer && quantizer->is("QuantizeLinear") && suspect.model()[node.inputs[0]].readers.size() == 1) {
-            Hypothesis words{"quantization", "its scale does not suit the values, which saturate or vanish",
-                             "this tensor left in float"};
-            words.edits.emplace(quantizer->id, Edit(*quantizer).become("Identity", {Edit::Input{0}}));
-            suspect.propose(words, [&] { return suspect.edit().become("Identity", {Edit::Input{0}}); });
-        }
+    if (const Value& operand = suspect.model()[node.inputs[0]];
+        node.is("DequantizeLinear") && operand.producer != NodeId::None &&
+        suspect.model()[operand.producer].is("QuantizeLinear")) {
+        rescale(suspect);
+        leaveInFloat(suspect);
     }
     if (isFloat(y->dtype()) || y->dtype() == DType::Int64 || y->dtype() == DType::Int32)
         narrowOperands(suspect, *y);

@@ -88,7 +88,11 @@ void addComparisonOptions(CLI::App& command, Request& request)
         ->excludes("--backend");
     command
         .add_option_function<std::string>(
-            "--map", [&](const std::string& path) { request.pairs = readPairMap(path); },
+            "--map",
+            [&](const std::string& path) {
+                request.pairs = readPairMap(path);
+                request.pairMapFile = path;
+            },
             "Your own pairs of tensors, as JSON")
         ->type_name("FILE");
     command

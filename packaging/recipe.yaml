@@ -5,7 +5,9 @@ package:
 
 build:
   script:
-    content: '"$CMAKE" --install "$PROGRAMS" --prefix "$PREFIX" --strip'
+    content: |
+      "$CMAKE" --install "$PROGRAMS" --prefix "$PREFIX" --strip
+      cp "$PREFIX"/share/doc/opscope/{LICENSE,NOTICE.md} .
     env:
       CMAKE: ${{ env.get("OPSCOPE_PREFIX") }}/bin/cmake
       PROGRAMS: ${{ env.get("OPSCOPE_PROGRAMS") }}
@@ -23,6 +25,7 @@ requirements:
     - libgcc >=15
     - libstdcxx >=15
     - fonts-conda-ecosystem
+    - onnxruntime-cpp * *cpu
 
 tests:
   - script:
@@ -33,4 +36,4 @@ tests:
 about:
   summary: A debugger for ONNX models that names, proves and repairs conversion faults
   license: Apache-2.0
-  license_file: [../LICENSE, ../NOTICE.md]
+  license_file: [LICENSE, NOTICE.md]

@@ -6,7 +6,8 @@ namespace fs = std::filesystem;
 
 void requireUnread(const fs::path& path, const Request& request, const Model& model)
 {
-    std::vector<fs::path> sources{model.path, request.reference, request.dump, request.simulator.target};
+    std::vector<fs::path> sources{model.path, request.reference, request.dump, request.pairMapFile,
+                                  request.simulator.target};
     sources.append_range(model.externalFiles);
     for (const std::string& source : request.inputs.files)
         sources.emplace_back(source.substr(pathOffsetIn(source, model)));

@@ -42,6 +42,7 @@ struct Request {
     std::filesystem::path dump; ///< If set, these tensors are under test instead of the backend.
     std::string reference;      ///< A backend, a model or a dump. Empty for a plain run.
     PairMap pairs;
+    std::filesystem::path pairMapFile; ///< Where `pairs` came from, if from a file of their own.
     Tolerance tolerance;
 
     std::vector<Change> changes; ///< A later one overrides an earlier one on the same node.

@@ -51,6 +51,7 @@ private slots:
     {
         m_scratch.model("right.onnx", classifier);
         m_scratch.model("wrong.onnx", classifierWithWrongPads());
+        m_scratch.write("map.json", R"({"version": 1, "pairs": {}})");
         m_scratch.npz("given.npz", {tensorsOf(m_scratch.model("kept/model.onnx", classifier))[0]});
     }
 
@@ -89,6 +90,7 @@ private slots:
         QTest::newRow("over the model") << "diff wrong.onnx --reference right.onnx --fix wrong.onnx"
                                         << "never written over";
         QTest::newRow("over an input") << "run right.onnx --input x=given.npz --save given.npz" << "never written over";
+        QTest::newRow("over the pair map") << "diff right.onnx --map map.json --json map.json" << "never written over";
         QTest::newRow("over the reference")
             << "extract wrong.onnx -r kept/model.onnx --node pool -o kept" << "never written over";
         QTest::newRow("no node") << "extract right.onnx --node nope --output out" << "has no node 'nope'";

@@ -121,6 +121,16 @@ private slots:
                  "pool");
     }
 
+    void aReproducerFromADumpHoldsWhatIsRightAndWhatTheDeviceGave()
+    {
+        const PlanPtr plan = planOf({.model = m_scratch.model("sound.onnx", classifier),
+                                     .dump = m_scratch.npz("device.npz", tensorsOf(m_faulty.model))});
+        writeReproducer(*plan, findNode(plan->model(), "relu1"), findNode(plan->model(), "add"), m_scratch / "bug");
+        const auto model = m_scratch / "bug/model.onnx";
+        QCOMPARE(culpritsOf(resultsOf({.model = model, .dump = m_scratch / "bug/test_data_set_0"})), "");
+        QCOMPARE(culpritsOf(resultsOf({.model = model, .dump = m_scratch / "bug/device"})), "pool");
+    }
+
     void aWorkspaceMovesWithItsFolder()
     {
         const Results results = resultsOf(m_faulty);

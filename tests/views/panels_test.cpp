@@ -52,8 +52,11 @@ private slots:
                 child<QLabel>("estimates")->text() != fused);
 
         press(Qt::Key_6, Qt::AltModifier);
-        QTest::mouseClick(child<QCheckBox>("physical"), Qt::LeftButton, {}, {8, 8});
-        QTRY_VERIFY(child<QLabel>("tensorSummary")->text().contains("2x1x6x6x16"));
+        QTRY_VERIFY(child<QCheckBox>("physical")->isVisible());
+        QTest::keyClick(child<QCheckBox>("physical"), Qt::Key_Space);
+        QVERIFY(child<QCheckBox>("physical")->isChecked());
+        const auto* summary = child<QLabel>("tensorSummary");
+        QTRY_VERIFY2(summary->text().contains("2x1x6x6x16"), qPrintable(summary->text()));
     }
 
     void ranksByPrecisionAndAppliesTheProposal()

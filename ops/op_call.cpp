@@ -64,6 +64,18 @@ Shape normalizeAxes(Shape axes, int64_t rank)
     return axes;
 }
 
+void requireModestIfEmpty(const Shape& shape)
+{
+    constexpr int64_t most = 1 << 24;
+    if (!std::ranges::contains(shape, 0))
+        return;
+    Shape others = shape;
+    std::erase(others, 0);
+    if (elementCount(others) > most)
+        throw Unsupported("a tensor of shape {} is empty, yet its other axes span more than {} elements",
+                          toString(shape), withSeparators(most));
+}
+
 void requireRank(const Tensor& tensor, std::string_view name, int64_t least, int64_t most)
 {
     if (tensor.rank() < least || tensor.rank() > most)

@@ -45,6 +45,8 @@ struct OpCall {
 Shape normalizeAxes(Shape axes, int64_t rank);
 void requireRank(const Tensor& tensor, std::string_view name, int64_t least, int64_t most = 64);
 void requireShape(const Tensor& tensor, std::string_view name, const Shape& shape);
+/// Kernels loop over an empty tensor's other axes, which no limit on memory holds back.
+void requireModestIfEmpty(const Shape& shape);
 /// As float, double or int64_t, whichever holds it. Other things than numbers are left alone.
 Tensor widened(const Tensor& tensor, const Device& device);
 /// `value` in every element.

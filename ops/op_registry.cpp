@@ -10,19 +10,6 @@ const std::string& typeNameOfInput(const Node& node, size_t slot)
     return Schema::at(node.schema->inputs, slot)->typeName;
 }
 
-/// Kernels loop over an empty tensor's other axes, which cost its maker nothing however vast they are.
-void requireModestIfEmpty(const Datum& input)
-{
-    constexpr int64_t most = 1 << 24;
-    if (!input.isTensor() || input.tensor().count() > 0)
-        return;
-    Shape others = input.tensor().shape();
-    std::erase(others, 0);
-    if (elementCount(others) > most)
-        throw Unsupported("an input of shape {} is empty, yet its other axes span more than {} elements",
-                          toString(input.tensor().shape()), withSeparators(most));
-}
-
 Datum widen(const Datum& input, Computes computes, bool sharesFirstType, const Device& device)
 {
     if (!input.isTensor() || computes == Computes::AsGiven)
@@ -82,7 +69,8 @@ const OpRegistry::Entry* OpRegistry::find(const Node& node) const
 Data OpRegistry::run(const Node& node, const Data& inputs, const Device& device, const Workers& workers) const
 {
     const Entry& entry = *find(node);
-    std::ranges::for_each(inputs, requireModestIfEmpty);
+    for (const Datum& input : inputs | std::views::filter(&Datum::isTensor))
+        requireModestIfEmpty(input.tensor().shape());
     Data wide;
     for (size_t slot = 0; slot < node.inputs.size(); ++slot)
         wide.push_back(

@@ -16,16 +16,20 @@ double meanAbsOf(const DumpIndex::Fingerprint& print)
 } // namespace
 
 // By Markov's inequality, at most a sixteenth of the elements can be off by four times the root mean square.
-bool DumpIndex::Fingerprint::mayBeNear(const Sample& ours, const Statistics& ourStatistics, double distance) const
+double DumpIndex::Fingerprint::errorFrom(const Sample& ours, const Statistics& ourStatistics, double distance) const
 {
     const bool rescales = isQuantized && statistics.deviation() > 0;
     const double scale = rescales ? ourStatistics.deviation() / statistics.deviation() : 1;
     const double shift = rescales ? ourStatistics.mean - scale * statistics.mean : 0;
     const double bound = 4 * distance * ourStatistics.rms;
     size_t farOff = 0;
-    for (const auto [a, b] : std::views::zip(ours, sample))
-        farOff += std::abs(a - (scale * b + shift)) > bound ? 1 : 0;
-    return 3 * farOff < sample.size() || (isQuantized && !rescales);
+    double sum = 0;
+    for (const auto [a, b] : std::views::zip(ours, sample)) {
+        const double error = std::abs(a - (scale * b + shift));
+        farOff += error > bound ? 1 : 0;
+        sum += std::isfinite(error) ? error : 0;
+    }
+    return 3 * farOff < sample.size() || (isQuantized && !rescales) ? sum : HUGE_VAL;
 }
 
 DumpIndex::Sample DumpIndex::sampleOf(const Tensor& tensor)
@@ -55,10 +59,13 @@ DumpIndex::DumpIndex(const DumpSample& entries, const std::vector<bool>& searcha
 
 void DumpIndex::readFingerprints(SizeClass& sized) const
 {
+    std::map<std::tuple<Shape, std::string, bool, bool>, size_t> firstByKind;
     for (const size_t index : sized.entries) {
         const DumpEntry& entry = m_entries[index];
+        const auto kind =
+            firstByKind.try_emplace({entry.tensor.shape(), entry.format, entry.isShapeless, entry.isRaw}, index).first;
         const Tensor tensor = entry.isRaw ? readRaw(entry, DType::Float32) : entry.tensor.read(m_workers);
-        sized.prints.emplace_back(index, statisticsOf(tensor, m_workers), sampleOf(tensor),
+        sized.prints.emplace_back(index, kind->second, statisticsOf(tensor, m_workers), sampleOf(tensor),
                                   isInteger(tensor.dtype()) && elementSize(tensor.dtype()) <= 2);
     }
     std::ranges::sort(sized.prints, {}, meanAbsOf);

@@ -14,12 +14,13 @@ public:
 
     struct Fingerprint {
         size_t entry;
+        size_t firstAlike; ///< The first entry that is stored in the same way.
         Statistics statistics;
         Sample sample;
         bool isQuantized; ///< Its integers may stand for floats at any scale.
 
-        /// False only if too many elements are too far off for the whole to be within `distance`.
-        bool mayBeNear(const Sample& ours, const Statistics& ourStatistics, double distance) const;
+        /// The samples' summed error. Infinite if too many are too far off for the whole to be within `distance`.
+        double errorFrom(const Sample& ours, const Statistics& ourStatistics, double distance) const;
     };
 
     static Sample sampleOf(const Tensor& tensor);

@@ -5,6 +5,8 @@
 namespace opscope {
 namespace {
 
+constexpr size_t mostCandidates = 6;
+
 std::vector<bool> unreserved(size_t entries, const Hints& hints)
 {
     std::vector<bool> searchable(entries, true);
@@ -63,8 +65,10 @@ std::vector<Match> Matcher::readings(size_t entry, ValueId value, const Datum& o
         return matches;
     const Hint* hint = hintFor(value);
     const DumpEntry& stored = m_entries[entry];
-    for (const Layout layout : m_conventions.layoutsFor(stored, storedShapeOf(stored, ours), ours.tensor().shape(),
-                                                        m_analysis[value].format)) {
+    const std::vector<Layout> layouts =
+        m_conventions.layoutsFor(stored, storedShapeOf(stored, ours), ours.tensor().shape(), m_analysis[value].format);
+    const Datum held = layouts.size() > 1 ? stored.tensor.read(m_workers) : Datum(); // So that it is read only once.
+    for (const Layout layout : layouts) {
         Match& match = matches.emplace_back(read(entry, layout, ours));
         if (hint && hint->entry == entry)
             match.pair.how = hint->how;
@@ -95,23 +99,35 @@ std::vector<size_t> Matcher::candidatesFor(ValueId value, const Tensor& ours, do
     if (m_index.sizedLike(ours).empty())
         return {};
     const Statistics statistics = statisticsOf(ours, m_workers);
-    std::map<std::tuple<Shape, std::string, bool>, std::vector<DumpIndex::Sample>> samplesByKind;
-    const auto samplesFor = [&](const DumpEntry& entry) -> const auto& {
-        const Shape stored = storedShapeOf(entry, ours);
-        const auto [samples, isNew] = samplesByKind.try_emplace({stored, entry.format, entry.isShapeless});
+    std::map<size_t, std::vector<DumpIndex::Sample>> samplesByKind;
+    const auto samplesFor = [&](size_t firstAlike) -> const auto& {
+        const auto [samples, isNew] = samplesByKind.try_emplace(firstAlike);
         if (isNew) {
+            const DumpEntry& entry = m_entries[firstAlike];
+            const Shape stored = storedShapeOf(entry, ours);
             for (const Layout layout : m_conventions.layoutsFor(entry, stored, ours.shape(), m_analysis[value].format))
                 samples->second.push_back(DumpIndex::sampleOf(
                     toLayout(ours, layout, *fittingBlock(stored, ours.shape(), layout), m_workers)));
         }
         return samples->second;
     };
-    std::vector<size_t> entries;
+    const Hint* hint = hintFor(value);
+    std::vector<std::pair<double, size_t>> byError;
     for (const DumpIndex::Fingerprint* print : m_index.near(ours, statistics, distance)) {
-        const auto mayBeNear = [&](const auto& sample) { return print->mayBeNear(sample, statistics, distance); };
-        if (m_uses[print->entry] != Use::Paired && std::ranges::any_of(samplesFor(m_entries[print->entry]), mayBeNear))
-            entries.push_back(print->entry);
+        if (m_uses[print->entry] == Use::Paired)
+            continue;
+        double least = HUGE_VAL;
+        for (const DumpIndex::Sample& sample : samplesFor(print->firstAlike))
+            least = std::min(least, print->errorFrom(sample, statistics, distance));
+        if (least < HUGE_VAL)
+            byError.emplace_back(hint && hint->entry == print->entry ? -1 : least, print->entry);
     }
+    std::ranges::sort(byError);
+    // Only the nearest can be a pair, but any number of entries may be that one's duplicates.
+    const auto rest = byError | std::views::drop(mostCandidates);
+    byError.erase(std::ranges::find_if(rest, [&](const auto& other) { return other.first > byError[1].first; }),
+                  byError.end());
+    std::vector<size_t> entries(std::from_range, byError | std::views::values);
     std::ranges::sort(entries);
     return entries;
 }

@@ -152,6 +152,7 @@ Data resize(const OpCall& call)
     for (const ResizedAxis& axis : plan)
         shape[axis.axis] = axis.output;
     SizeLimit::require(x.dtype(), shape);
+    requireModestIfEmpty(shape);
     for (const ResizedAxis& axis : plan | std::views::reverse)
         x = resizeAxis(call, x, axis);
     return {x};

@@ -83,6 +83,7 @@ Tensor padAxis(const Tensor& x, int64_t axis, int64_t before, int64_t after, con
     const auto border = [&](int64_t first, int64_t count) {
         Shape shape = x.shape();
         shape[axis] = std::max(count, 0L);
+        requireModestIfEmpty(shape);
         if (mode == "constant")
             return broadcastTo(value, shape, call.device);
         if (keptSize == 0)

@@ -49,6 +49,12 @@ private slots:
         row("empty but vast",
             "g (float[1] x) => (y) <int64[3] s = {1000000, 1000000, 0}> { e = ConstantOfShape (s)  y = Softmax (e) }",
             "is empty, yet");
+        row("padded to be empty but vast",
+            R"(g (float[1,3,4,0] x) => (y) <int64[8] p = {65536, 3840, 1, 0, 15, 2883584, 0, 0}> { y = Pad <mode = "wrap"> (x, p) })",
+            "is empty, yet");
+        row("resized to be empty but vast",
+            R"(g (float[5,0,4,4] x) => (y) <int64[4] s = {5, 0, 16385, 10092547}> { y = Resize <mode = "linear"> (x, , , s) })",
+            "is empty, yet");
         row("many axes", "g (int64[1000000] x) => (y) { y = ConstantOfShape (x) }", "the limit is 64");
         row("block size", "g (float[1,4,2,2] x) => (y) { y = DepthToSpace <blocksize = 4294967296> (x) }",
             "DepthToSpace");

@@ -13,7 +13,7 @@ namespace {
 
 class Photographer {
 public:
-    explicit Photographer(QString folder) : m_folder(std::move(folder))
+    explicit Photographer(const QString& folder) : m_folder(folder)
     {
         m_window.resize(1366, 700);
         m_window.show();

@@ -2,6 +2,7 @@
 
 #include "views/common/text.h"
 
+#include <QObject>
 #include <QPainter>
 #include <QPainterPath>
 

@@ -77,7 +77,7 @@ void TensorPanel::showLayer(const Layer& layer)
         layer.step, this, [this, id = layer.value, slot = layer.slot, asked = m_shown](const StepValues& values) {
             if (asked != m_shown)
                 return;
-            const auto sides = m_run.sidesOf(values, slot, m_isolated->isChecked());
+            auto sides = m_run.sidesOf(values, slot, m_isolated->isChecked());
             const auto* held = sides.first.isTensor()
                                    ? dynamic_cast<const PhysicalStorage*>(sides.first.tensor().storage().get())
                                    : nullptr;

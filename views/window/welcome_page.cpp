@@ -8,11 +8,11 @@ namespace opscope {
 
 QString WelcomePage::cardOf(const Example& example)
 {
+    const auto open = [this, example] { m_files.openExample(example); };
     return QString("<td width=33% bgcolor='%1' style='padding:14px; border:1px solid %2'>")
                .arg(Theme(palette()).canvas().name(), Theme(palette()).border().name()) +
-           "<p style='font-size:large; font-weight:600'>" +
-           link(example.title, [this, example] { m_files.openExample(example); }) + "</p><p>" +
-           dim(example.description) + "</p></td>";
+           "<p style='font-size:large; font-weight:600'>" + link(example.title, open) + "</p><p>" +
+           link(dim(example.description), open) + "</p></td>";
 }
 
 QString WelcomePage::compose()

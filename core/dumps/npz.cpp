@@ -4,6 +4,7 @@
 #include "core/system/error.h"
 #include "core/system/input_file.h"
 #include "core/system/output_file.h"
+#include "core/tensor/spool.h"
 
 #include <zip.h>
 
@@ -62,6 +63,31 @@ struct Archive {
     std::mutex mutex;
 };
 
+/// Inflating costs ten times what reading does, and a diff reads each array three times.
+class InflatedArrays {
+public:
+    Tensor read(int64_t member, const LazyTensor& deflated, const Workers& workers)
+    {
+        const std::scoped_lock lock(m_mutex);
+        if (const auto kept = m_kept.find(member); kept != m_kept.end())
+            return kept->second.read(workers);
+        Tensor tensor = deflated.read(workers);
+        try {
+            if ((m_room -= std::ssize(tensor.bytes())) >= 0)
+                m_kept.emplace(member, m_spool.keep(tensor));
+        } catch (const Failure&) {
+            m_room = 0; // The archive still has them.
+        }
+        return tensor;
+    }
+
+private:
+    std::mutex m_mutex;
+    Spool m_spool{0};
+    int64_t m_room = 2L << 30;
+    std::unordered_map<int64_t, LazyTensor> m_kept;
+};
+
 void addMember(zip_t* zip, const std::string& name, const Datum& datum, std::deque<NpyParts>& contents)
 {
     for (size_t index = 0; index < datum.items().size(); ++index)
@@ -85,6 +111,7 @@ void addMember(zip_t* zip, const std::string& name, const Datum& datum, std::deq
 DumpSample readNpz(const std::filesystem::path& path)
 {
     const auto archive = std::make_shared<Archive>(path);
+    const auto inflated = std::make_shared<InflatedArrays>();
     DumpSample entries;
     for (int64_t member = 0; member < zip_get_num_entries(archive->zip.get(), 0); ++member) {
         zip_stat_t status{};
@@ -97,7 +124,11 @@ DumpSample readNpz(const std::filesystem::path& path)
         const auto read = [archive, member](int64_t offset, std::span<std::byte> into) {
             archive->read(member, offset, into);
         };
-        entries.push_back({name, within(formatted("array '{}'", name), [&] { return readNpy(status.size, read); })});
+        LazyTensor array = within(formatted("array '{}'", name), [&] { return readNpy(status.size, read); });
+        if (status.comp_method != ZIP_CM_STORE)
+            array = {array.dtype(), array.shape(),
+                     [=](const Workers& workers) { return inflated->read(member, array, workers); }};
+        entries.push_back({name, array});
     }
     return entries;
 }

@@ -112,7 +112,7 @@ def language(net, layers, width, tokens, words=32000):
     """A causal transformer."""
     heads = max(width // 64, 2)
     split, merged = net.constant([1, tokens, heads, -1], np.int64), net.constant([1, tokens, width], np.int64)
-    mask, scale = net.constant(np.triu(np.full((tokens, tokens), -np.inf), 1)), net.constant((width / heads) ** -0.5)
+    mask, scale = net.constant(np.triu(np.full((tokens, tokens), -1e9), 1)), net.constant((width / heads) ** -0.5)
 
     def norm(x):
         return net.node("LayerNormalization", x, net.weight(width, mean=1), net.weight(width))

@@ -195,7 +195,7 @@ def heavy(_options):
 if __name__ == "__main__":
     tables = {table.__name__: table for table in (peers, commands, window, scale, heavy)}
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("--table", choices=tables, action="append", help="all by default, which needs 12 GB of disk")
+    parser.add_argument("--table", choices=tables, action="append", help="all by default, which needs 16 GB of disk")
     parser.add_argument("--model", type=Path, nargs="+", help="for peers: folders with model.onnx and input.npz")
     arguments = parser.parse_args()
     FILES.mkdir(parents=True, exist_ok=True)

@@ -39,6 +39,7 @@ private slots:
     void everyPanelIsReachedByKeyboardAndFitsASmallScreen()
     {
         press(Qt::Key_F5);
+        const int graphHeight = m_window->graph().height();
         for (const char key : std::string_view("1234567890-")) {
             press(static_cast<Qt::Key>(key), Qt::AltModifier);
             QTRY_VERIFY(!m_window->graph().hasFocus());
@@ -47,6 +48,7 @@ private slots:
             QVERIFY(QRect(0, 0, 1366, 700).contains(QRect({}, m_window->minimumSizeHint())));
             press(Qt::Key_G, Qt::ControlModifier);
             QVERIFY(m_window->graph().hasFocus());
+            QCOMPARE(m_window->graph().height(), graphHeight);
         }
         press(Qt::Key_F1);
         QCOMPARE(child<QTreeWidget>("shortcutList")->findItems("F11", Qt::MatchRecursive, 1).size(), 1);

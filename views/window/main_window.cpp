@@ -43,6 +43,15 @@ QWidget* emptyTitleBar()
     return bar;
 }
 
+/// Or hiding one panel would shrink all those that share its place.
+QWidget* keepingItsSize(QWidget* panel)
+{
+    QSizePolicy policy = panel->sizePolicy();
+    policy.setRetainSizeWhenHidden(true);
+    panel->setSizePolicy(policy);
+    return panel;
+}
+
 } // namespace
 
 MainWindow::MainWindow(Document& document)
@@ -134,7 +143,7 @@ QDockWidget* MainWindow::addDock(Qt::DockWidgetArea area, const char* name, cons
             dock, &QDockWidget::visibilityChanged, this,
             [dock, make = std::move(make)](bool isVisible) {
                 if (isVisible && !dock->widget())
-                    dock->setWidget(make());
+                    dock->setWidget(keepingItsSize(make()));
                 if (dock->widget()) // Qt only moves a tab that is behind off the screen, where it would go on working.
                     dock->widget()->setVisible(isVisible);
             },

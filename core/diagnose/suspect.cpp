@@ -193,6 +193,11 @@ Tensor numberLike(const Tensor& tensor, double value)
     return convert(Tensor::scalar(value), tensor.dtype());
 }
 
+Operation castingTo(DType dtype)
+{
+    return {"Cast", {}, {{"to", static_cast<int64_t>(dtype)}}};
+}
+
 Operation clipping(const Suspect& suspect, const Tensor& like, double low, double high)
 {
     if (suspect.node().opset < 11)

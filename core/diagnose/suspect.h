@@ -109,6 +109,7 @@ private:
 Tensor integersOf(const Shape& values);
 /// A scalar of the tensor's dtype.
 Tensor numberLike(const Tensor& tensor, double value);
+Operation castingTo(DType dtype);
 /// Clip with its bounds where this opset wants them.
 Operation clipping(const Suspect& suspect, const Tensor& like, double low, double high);
 

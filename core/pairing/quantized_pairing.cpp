@@ -21,11 +21,13 @@ bool isInSteps(const Model& model, const Analysis& analysis, ValueId value)
 
 void deferPastQuantizers(const Model& model, const Analysis& analysis, Hints& hints)
 {
+    const IdVector<NodeId, bool> dependsOnInput = downstreamOf(model, model.main().inputs);
     for (const Value& value : model.values) {
         if (value.producer == NodeId::None)
             continue;
         const ValueId restored = afterDequantizing(model, value.id);
-        if (restored == ValueId::None && (value.isGraphOutput || !isInSteps(model, analysis, value.id)))
+        const bool isComparable = dependsOnInput[value.producer] && !isInSteps(model, analysis, value.id);
+        if (restored == ValueId::None && (value.isGraphOutput || isComparable))
             continue;
         std::optional<Hint>& hint = hints[value.id];
         if (hint && hint->how == PairedBy::User)

@@ -68,7 +68,8 @@ private slots:
         QTest::addColumn<QString>("words");
         QTest::newRow("saturated") << quantized(0.4).c_str() << "activation" << "too small";
         QTest::newRow("few levels") << quantized(120).c_str() << "activation" << "too large";
-        QTest::newRow("weights") << quantized(2.5, 40).c_str() << "weight" << "too much of weight 'w'";
+        QTest::newRow("weights") << quantized(2.5, 40).c_str() << "weight" << "too much of its weight";
+        QTest::newRow("both") << quantized(100, 24).c_str() << "activation" << "lose too much together";
     }
 
     void namesWhatQuantizingSpoiled()

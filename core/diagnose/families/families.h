@@ -34,8 +34,10 @@ void lostScalars(const Suspect& suspect);
 void lostPerChannel(const Suspect& suspect);
 // narrow_types.cpp
 void narrowedNumbers(const Suspect& suspect);
+// quantizers.cpp
+void otherQuantizers(const Suspect& suspect);
+void nothingQuantized(const Suspect& suspect);
 // twin.cpp
 void twinsOperation(const Suspect& suspect);
-void originalWeights(const Suspect& suspect);
 
 } // namespace opscope

@@ -1,4 +1,4 @@
-// Where the reference is a model, its own nodes and weights say what ours should have been.
+// Where the reference is a model, its own node says what ours should have been.
 
 #include "core/diagnose/differences.h"
 #include "core/diagnose/families/families.h"
@@ -40,36 +40,6 @@ void twinsOperation(const Suspect& suspect)
                         edit.core().node.outputs = suspect.node().outputs;
                         return edit;
                     });
-}
-
-void originalWeights(const Suspect& suspect)
-{
-    const Model& model = suspect.model();
-    if (!suspect.theirModel() || !suspect.node().is("DequantizeLinear") || !suspect.output())
-        return;
-    // An embedding is looked up first, and dequantized after.
-    const Value& operand = model[suspect.node().inputs[0]];
-    const Node* lookup =
-        operand.producer != NodeId::None && model[operand.producer].is("Gather") ? &model[operand.producer] : nullptr;
-    const Value& quantized = lookup ? model[lookup->inputs[0]] : operand;
-    if (!quantized.weight)
-        return;
-    for (const Value& theirs : suspect.theirModel()->values) {
-        if (!theirs.weight || theirs.weight->shape() != quantized.weight->shape() ||
-            theirs.weight->dtype() != suspect.output()->dtype())
-            continue;
-        const Tensor original = theirs.weight->read();
-        if (!quantized.name().starts_with(theirs.name()) &&
-            (lookup || measure(*suspect.output(), original).metrics.cosine < 0.9))
-            continue;
-        Hypothesis words{"quantization", formatted("quantizing loses too much of weight '{}'", theirs.name()),
-                         "the reference's in its place", "Quantize it per channel, or leave this layer in float."};
-        if (lookup)
-            words.edits.emplace(lookup->id, Edit(*lookup).feed(0, original));
-        suspect.propose(words, [&] {
-            return suspect.edit().become("Identity", {lookup ? Edit::Operand(Edit::Input{0}) : original});
-        });
-    }
 }
 
 } // namespace opscope

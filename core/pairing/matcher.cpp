@@ -7,6 +7,13 @@ namespace {
 
 constexpr size_t mostCandidates = 6;
 
+/// As a wrong stride or padding leaves it: the same batch and channels, and no axis much more than twice as long.
+bool differsOnlyInExtent(const Shape& ours, const Shape& theirs)
+{
+    const auto isNear = [](int64_t a, int64_t b) { return std::max(a, b) <= 2 * std::min(a, b) + 1; };
+    return ours != theirs && ours[0] == theirs[0] && ours[1] == theirs[1] && std::ranges::equal(ours, theirs, isNear);
+}
+
 std::vector<bool> unreserved(size_t entries, const Hints& hints)
 {
     std::vector<bool> searchable(entries, true);
@@ -157,6 +164,27 @@ bool Matcher::hasFreeEntryLike(const Datum& ours) const
     // The early ones are taken first.
     return std::ranges::contains(sizedLike(ours) | std::views::reverse, Use::Free,
                                  [&](size_t entry) { return m_uses[entry]; });
+}
+
+std::vector<Match> Matcher::misfitsFor(ValueId value, const Datum& ours, size_t first, size_t most) const
+{
+    std::vector<Match> misfits;
+    const Format& format = m_analysis[value].format;
+    if (!ours.isTensor() || ours.tensor().rank() < 3 || !format.axes.starts_with("NC"))
+        return misfits;
+    const Shape& shape = ours.tensor().shape();
+    for (size_t entry = first; entry < m_entries.size() && misfits.size() < most; ++entry) {
+        if (m_uses[entry] != Use::Free || m_entries[entry].tensor.shape().size() != shape.size())
+            continue;
+        for (const Layout layout : {Layout::Plain, Layout::ChannelLast}) {
+            Shape theirs = m_entries[entry].tensor.shape();
+            if (layout == Layout::ChannelLast)
+                std::rotate(theirs.begin() + 1, theirs.end() - 1, theirs.end());
+            if (differsOnlyInExtent(shape, theirs) && m_conventions.allows(layout, shape, format))
+                misfits.push_back({entry, {.name = keyOf(m_entries[entry]), .how = PairedBy::Value, .layout = layout}});
+        }
+    }
+    return misfits;
 }
 
 std::span<const size_t> Matcher::sizedLike(const Datum& ours) const

@@ -36,6 +36,8 @@ public:
     /// Free entries of the same size, in the dump's order.
     std::vector<size_t> freeEntriesLike(const Datum& ours) const;
     bool hasFreeEntryLike(const Datum& ours) const;
+    /// The first free entries from `first` on that an image could be, had a window given it another size. Unread.
+    std::vector<Match> misfitsFor(ValueId value, const Datum& ours, size_t first, size_t most) const;
 
     enum class Use : uint8_t { Free, Duplicate, Paired };
     Use useOf(size_t entry) const { return m_uses[entry]; }

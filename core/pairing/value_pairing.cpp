@@ -148,7 +148,8 @@ private:
         }
 
         m_sources[value] = node.inputs;
-        if (m_openBytes < openBytes && m_matcher.hasFreeEntryLike(outputs[slot])) {
+        if (m_openBytes < openBytes &&
+            (m_matcher.hasFreeEntryLike(outputs[slot]) || !m_matcher.misfitsFor(value, outputs[slot], 0, 1).empty())) {
             m_openBytes += open.bytes = open.before.liveBytes() + sizeInMemory(outputs[slot]);
             m_open.insert_or_assign(value, std::move(open));
         }
@@ -288,6 +289,8 @@ private:
                 if (!readings.empty() && !holdsAnInput(entry) && ++order == (m_isOrdered ? entriesTried : mostTrials))
                     break;
             }
+            if (order == 0)
+                guesses.append_range(misfitGuessesFor(*open));
         }
         // A tensor that is partly right points to its entry. Among the rest, the earliest come first.
         std::ranges::stable_sort(guesses, {}, [](const Guess& guess) {
@@ -295,6 +298,19 @@ private:
             return std::tuple(guess.order > 1 && !isLikely, guess.open->position, -std::abs(guess.match.cosine));
         });
         guesses.resize(std::min(guesses.size(), mostTrials));
+        return guesses;
+    }
+
+    /// Where no entry has the tensor's size, the size may be the fault.
+    std::vector<Guess> misfitGuessesFor(const Open& open) const
+    {
+        std::vector<Guess> guesses;
+        for (const Match& match :
+             m_matcher.misfitsFor(open.value, open.outputs[open.slot], m_isOrdered ? firstEntryFor(open) : 0,
+                                  m_isOrdered ? entriesTried : mostTrials / 2)) {
+            if (!m_tried.contains({open.value, match.entry, match.pair.layout}))
+                guesses.push_back({&open, match, m_isOrdered ? guesses.size() : 0});
+        }
         return guesses;
     }
 

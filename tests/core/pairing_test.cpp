@@ -60,6 +60,17 @@ private slots:
         QCOMPARE(resultsOf({.model = scrambled, .reference = dumpOf(m_right, channelsLast)}).findings.size(), 1);
     }
 
+    void aFaultThatChangesASizeIsFoundThoughTheModelCannotRun()
+    {
+        const auto unpadded = m_scratch.model("unpadded.onnx", replaced(classifier, "<pads = [1,1,1,1]> (p,", "(p,"));
+        const std::function<Tensor(const Tensor&)> plain = std::identity();
+        for (const auto& layout : {plain, {channelsLast}}) {
+            const Results results = resultsOf({.model = unpadded, .reference = dumpOf(m_right, layout)});
+            QCOMPARE(culpritsOf(results), "conv2");
+            QVERIFY(results.findings[0].isConfirmed);
+        }
+    }
+
     void everyFaultIsFoundInOneRun()
     {
         const auto twice = m_scratch.model(

@@ -70,6 +70,10 @@ private:
             if (seen.insert(padsOf(axes)).second)
                 tryWindow(axes);
         };
+        Axes unpadded = base; // Below, an axis that the kernel does not span keeps its padding.
+        for (WindowAxis& axis : unpadded)
+            axis.padBegin = axis.padEnd = 0;
+        tryOnce(unpadded);
         const int64_t reach =
             std::min<int64_t>(std::ranges::max(base | std::views::transform([](const WindowAxis& axis) {
                                                    return (axis.kernel - 1) * axis.dilation;

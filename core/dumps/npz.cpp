@@ -72,8 +72,9 @@ public:
         if (const auto kept = m_kept.find(member); kept != m_kept.end())
             return kept->second.read(workers);
         Tensor tensor = deflated.read(workers);
+        m_room -= std::ssize(tensor.bytes());
         try {
-            if ((m_room -= std::ssize(tensor.bytes())) >= 0)
+            if (m_room >= 0)
                 m_kept.emplace(member, m_spool.keep(tensor));
         } catch (const Failure&) {
             m_room = 0; // The archive still has them.

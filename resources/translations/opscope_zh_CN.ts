@@ -124,6 +124,10 @@
         <translation>出现并非来自常量的 NaN 或 inf</translation>
     </message>
     <message>
+        <source>Select a node and press F9 to stop before it.</source>
+        <translation>选中节点并按 F9，即可在它之前暂停。</translation>
+    </message>
+    <message>
         <source>such as 65504, the largest float16</source>
         <translation>例如 65504，即 float16 的最大值</translation>
     </message>
@@ -754,6 +758,10 @@
 <context>
     <name>opscope::LayersPanel</name>
     <message>
+        <source>No layer to list. F5 runs them all, and F11 runs one.</source>
+        <translation>没有可列出的层。按 F5 运行全部，按 F11 单步运行。</translation>
+    </message>
+    <message>
         <source>Filter layers</source>
         <translation>筛选层</translation>
     </message>
@@ -1313,6 +1321,10 @@ Each word may be a regular expression.</source>
     <message>
         <source>GFLOP/s</source>
         <translation>GFLOP/s</translation>
+    </message>
+    <message>
+        <source>Run the model to see where its time goes.</source>
+        <translation>运行模型即可查看耗时分布。</translation>
     </message>
 </context>
 <context>

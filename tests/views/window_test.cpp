@@ -54,6 +54,14 @@ private slots:
         QCOMPARE(child<QTreeWidget>("shortcutList")->findItems("F11", Qt::MatchRecursive, 1).size(), 1);
     }
 
+    void anEmptyListSaysHowToFillIt()
+    {
+        const auto* hint = child<QTreeView>("layerTable")->findChild<QLabel*>("emptyHint");
+        QVERIFY(hint->isVisible());
+        press(Qt::Key_F11);
+        QVERIFY(!hint->isVisible());
+    }
+
     void eachMenuItemHasALetterOfItsOwn()
     {
         for (const QAction* menu : m_window->menuBar()->actions()) {

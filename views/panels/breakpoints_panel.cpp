@@ -1,5 +1,6 @@
 #include "views/panels/breakpoints_panel.h"
 
+#include "views/common/empty_hint.h"
 #include "views/common/text.h"
 
 #include <QCheckBox>
@@ -23,6 +24,7 @@ BreakpointsPanel::BreakpointsPanel(Document& document, QWidget* parent)
     m_divergence->setObjectName("breakOnDivergence");
     m_nonFinite->setObjectName("breakOnNonFinite");
     m_bound->setObjectName("breakAbove");
+    addEmptyHint(m_nodes, tr("Select a node and press F9 to stop before it."));
     m_bound->setPlaceholderText(tr("such as 65504, the largest float16"));
     auto* validator = new QDoubleValidator(this);
     validator->setLocale(QLocale::c());

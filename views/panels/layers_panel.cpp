@@ -1,5 +1,6 @@
 #include "views/panels/layers_panel.h"
 
+#include "views/common/empty_hint.h"
 #include "views/common/text.h"
 #include "views/common/wording.h"
 #include "views/panels/error_chart.h"
@@ -31,6 +32,7 @@ LayersPanel::LayersPanel(Document& document, const RunController& run, QWidget* 
 
     m_table->setObjectName("layerTable");
     m_table->setModel(&m_shown);
+    addEmptyHint(m_table, tr("No layer to list. F5 runs them all, and F11 runs one."));
     m_table->setRootIsDecorated(false);
     m_table->setUniformRowHeights(true);
     m_table->setAlternatingRowColors(true);

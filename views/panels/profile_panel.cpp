@@ -1,5 +1,6 @@
 #include "views/panels/profile_panel.h"
 
+#include "views/common/empty_hint.h"
 #include "views/common/text.h"
 
 namespace opscope {
@@ -46,6 +47,7 @@ ProfilePanel::ProfilePanel(Document& document, const RunController& run, QWidget
     setUniformRowHeights(true);
     setSortingEnabled(true);
     sortByColumn(2, Qt::DescendingOrder);
+    addEmptyHint(this, tr("Run the model to see where its time goes."));
     connect(&run, &RunController::stopped, this, &ProfilePanel::rebuild);
     connect(&document, &Document::requestChanged, this, &QTreeWidget::clear);
     connect(this, &QTreeWidget::itemActivated, this, [&document](const QTreeWidgetItem* item) {

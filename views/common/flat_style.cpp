@@ -73,4 +73,19 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
     painter->fillRect(done, Theme(bar->palette).accent());
 }
 
+void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                              const QWidget* widget) const
+{
+    QProxyStyle::drawPrimitive(element, option, painter, widget);
+    if ((element != PE_IndicatorCheckBox && element != PE_FrameLineEdit) ||
+        option->palette.window().color().lightness() > 127)
+        return;
+    // Fusion's outlines are the window's colour darkened, which cannot be seen on a dark one.
+    painter->save();
+    painter->setPen(option->state.testFlag(State_HasFocus) ? Theme(option->palette).accent() : shade(*option, 0.3));
+    painter->setBrush(Qt::NoBrush);
+    painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+    painter->restore();
+}
+
 } // namespace opscope

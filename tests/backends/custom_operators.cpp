@@ -19,10 +19,12 @@ extern "C" [[gnu::visibility("default")]] OrtStatus* RegisterCustomOps(OrtSessio
                                                                        const OrtApiBase* api)
 {
     Ort::InitApi(api->GetApi(ORT_API_VERSION));
-    static OrtCustomOpDomain* const domain = [] {
+    static const std::unique_ptr<Ort::Custom::OrtLiteCustomOp> operation(
+        Ort::Custom::CreateLiteCustomOp("Twice", "CPUExecutionProvider", twice));
+    static const Ort::CustomOpDomain domain = [] {
         Ort::CustomOpDomain made("local");
-        made.Add(Ort::Custom::CreateLiteCustomOp("Twice", "CPUExecutionProvider", twice));
-        return made.release();
+        made.Add(operation.get());
+        return made;
     }();
     return Ort::GetApi().AddCustomOpDomain(options, domain);
 }
